@@ -9,8 +9,8 @@ import pytest
 import yaml
 from hypothesis import settings
 
-from sarcflow.detector import Detector
 from sarcflow.ingest.source import Source
+from sarcflow.models.detector import Detector
 from sarcflow.params import Params
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)

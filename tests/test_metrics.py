@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics as reference
 
-from sarcflow import metrics
+from sarcflow.evaluation import metrics
 
 
 def test_the_summary_agrees_with_scikit_learn():

@@ -1,8 +1,8 @@
 import pytest
 
-from sarcflow.api.defaults import params_for
 from sarcflow.errors import SarcflowError
 from sarcflow.params import Params
+from sarcflow.params.defaults import params_for
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.split import Split
 from sarcflow.posts import as_posts
-from sarcflow.splits.split import Split
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_validate
 from sklearn.tree import DecisionTreeClassifier
 
-from sarcflow.models.classic.classifiers import KINDS, Classifiers
-from sarcflow.models.classic.selection import SELECTIONS
-from sarcflow.models.two_stage import TwoStage
+from sarcflow.evaluation.folds import fold_numbers
+from sarcflow.models.twitter.classifiers import KINDS, Classifiers
+from sarcflow.models.twitter.selection import SELECTIONS
+from sarcflow.models.twitter.two_stage import TwoStage
 from sarcflow.params import Params
-from sarcflow.splits.folds import fold_numbers
 
 
 class Searching(Classifiers):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.inputs import WORK
 from benchmarks.measure import Result, measure, once
-from sarcflow.template import ENTRIES, ROOT
+from sarcflow.project.template import ENTRIES, ROOT
 
 
 def sample(_: int) -> Iterator[Result]:

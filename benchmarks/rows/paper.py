@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.inputs import sarc_main, vector_file
 from benchmarks.measure import Result, once
 from benchmarks.project import outputs, project
-from sarcflow.api.defaults import params_for
+from sarcflow.params.defaults import params_for
 
 _RULES = ("ingest", "split", "preprocess", "corpora", "doc2vec", "word_vectors", "features")
 _FEW_STEPS = Path(__file__).parents[1] / "few_steps.py"

@@ -1,5 +1,7 @@
-"""PyTorch, imported when first used: it takes seconds, and planning a run opens every model."""
+"""Starting quickly. PyTorch takes seconds to import, and planning a run opens every model."""
 
+import atexit
+import gc
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -22,4 +24,10 @@ if TYPE_CHECKING:
 else:
     torch, nn = _Module("torch"), _Module("torch.nn")
 
-__all__ = ["nn", "torch"]
+__all__ = ["collect_garbage_rarely", "nn", "torch"]
+
+
+def collect_garbage_rarely() -> None:
+    """Sweeping the libraries' objects, on loading and again at exit, is a third of a short run."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)

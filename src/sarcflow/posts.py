@@ -54,7 +54,7 @@ def labels(posts: pd.DataFrame) -> "pd.Series[int]":
     return posts["label"].astype("int64")
 
 
-def threads(posts: pd.DataFrame) -> "pd.Series[str]":
+def thread_of(posts: pd.DataFrame) -> "pd.Series[str]":
     """What must stay together in a holdout or a resample. A post with no thread is its own."""
     return ("thread " + posts["thread"]).fillna("post " + posts["id"])
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import pandas as pd
 
 from sarcflow.settings import Settings
 
-# The steps that one step needs, by file name, each with settings that it chooses for that step.
+# The steps that one step needs, by name, each with the settings that it chooses for that step.
+# A second form takes a label, as in `graphs.stems`, and its columns then end in that label too.
 Needs = dict[str, dict[str, Any]]
 
 
@@ -29,12 +31,17 @@ class Step(Settings):
     # Whether only later steps' `fit` uses it, so that a detector leaves it out.
     training_only: ClassVar[bool] = False
 
+    # Its place in a chain: its own key, and the keys of any needs that go by another name there.
+    key = ""
+    renamed = cast("Mapping[str, str]", {})
+
     def needs(self) -> Needs:
         return {}
 
-    def after(self, upstream: Mapping[str, Step]) -> Self:
+    def after(self, chain: dict[str, Step]) -> Self:
         """Give this step the fitted steps before it, by name."""
-        self.upstream: Mapping[str, Any] = upstream
+        own = {need: chain[key] for need, key in self.renamed.items() if key in chain}
+        self.upstream: Mapping[str, Any] = ChainMap(own, chain)
         return self
 
     def fit(self, posts: pd.DataFrame) -> Self:
@@ -62,14 +69,31 @@ class Step(Settings):
 
 def fit_step(step: Step, posts: pd.DataFrame) -> None:
     """Fit on the rows that the step may see. All fitting goes through here."""
-    step.fit(posts[posts["split"].isin(step.learns_from)].reset_index(drop=True))
+    allowed = posts[posts["split"].isin(step.learns_from)].reset_index(drop=True)
+    step.fit(_as_seen_by(step, allowed))
 
 
 def apply_step(step: Step, posts: pd.DataFrame) -> pd.DataFrame:
     """`posts` with the step's columns."""
-    return with_columns(posts, step.transform(posts))
+    return with_columns(posts, step.transform(_as_seen_by(step, posts)), step.key)
 
 
-def with_columns(posts: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
+def with_columns(posts: pd.DataFrame, columns: pd.DataFrame, key: str = "") -> pd.DataFrame:
+    """`posts` with the columns that the step of this `key` made."""
+    columns = columns.add_suffix(_label(key))
     replaced = posts.columns.intersection(columns.columns)
     return pd.concat([posts.drop(columns=replaced), columns], axis="columns")
+
+
+def _as_seen_by(step: Step, posts: pd.DataFrame) -> pd.DataFrame:
+    """`posts` with the columns of the forms that this step asked for, under the names it knows."""
+    for need, key in step.renamed.items():
+        theirs = posts.loc[:, posts.columns.str.endswith(_label(key))]
+        posts = with_columns(
+            posts, theirs.rename(columns=lambda name: name.partition(".")[0]), need
+        )
+    return posts
+
+
+def _label(key: str) -> str:
+    return "".join(key.partition(".")[1:])

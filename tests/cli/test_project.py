@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from sarcflow.cli.arguments import LABELLING, READING
+from sarcflow.cli.options import LABELLING, READING
+from sarcflow.evaluation.tweets import Labelling
 from sarcflow.ingest.source import Source
 from sarcflow.pipeline.results import plan_run
 from sarcflow.project import doctor
 from sarcflow.project.parts import Part
-from sarcflow.splits.tweets import Labelling
-from sarcflow.template import ENTRIES, ROOT
+from sarcflow.project.template import ENTRIES, ROOT
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import sarcflow
-from sarcflow.api import defaults
+from sarcflow import params
 
 
 @pytest.fixture
@@ -29,7 +29,9 @@ def downloads(sample, tiny_encoder, monkeypatch):
         table = pd.DataFrame(rows, columns=["sarcastic", "tweet"])
         table.to_csv(folder / "isarcasmeval" / isarcasm, index=False)
     monkeypatch.setenv("SARCFLOW_DATA", str(folder))
-    monkeypatch.setitem(defaults._UNLIKE_THE_WORKFLOW, "encoder", str(tiny_encoder))
+    built_in = re.sub(r"encoder: [\w/-]+", f"encoder: {tiny_encoder}", params.DEFAULTS.read_text())
+    monkeypatch.setattr(params, "DEFAULTS", folder / "defaults.yaml")
+    params.DEFAULTS.write_text(built_in)
 
 
 def test_the_examples_lead_from_nothing_to_a_scored_file(downloads, sample, run, capsys):

@@ -5,7 +5,7 @@ import pytest
 
 import sarcflow
 from sarcflow.api import DEFAULT_MODEL
-from sarcflow.api.defaults import params_for
+from sarcflow.params.defaults import params_for
 
 QUICK = ("--model", "majority")
 

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from sarcflow.corpora import downloads
+from sarcflow.corpora.downloads import Remote, locate
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest import downloads
-from sarcflow.ingest.downloads import Remote, locate
 from sarcflow.ingest.source import Source
 
 TRAIN, TEST = b"TrainSen\t1\tso fun\n", b"TrainSen\t0\ta bus\n"

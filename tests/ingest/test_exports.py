@@ -107,7 +107,7 @@ def test_naming_a_reader_imports_none(save):
     script = (
         "import sys; from sarcflow.ingest.source import Source;"
         "print(reader := Source(source=sys.argv[1]).reader(),"
-        "{reader, 'sarcflow.ingest.sarc', 'pooch'} & set(sys.modules))"
+        "{reader, 'sarcflow.corpora.sarc', 'pooch'} & set(sys.modules))"
     )
     path = save("a.jsonl", V2["pages"])
     printed = subprocess.check_output([sys.executable, "-c", script, path], text=True)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from sarcflow.corpora import sarc
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest import sarc
 from sarcflow.ingest.source import Source
 
 COMMENTS = {id: {"text": f"say {id}", "author": f"u{id}", "subreddit": "pets"} for id in "abcdefgh"}
@@ -42,7 +42,7 @@ def test_every_response_is_a_post_with_its_context(folder, read):
 def test_compressed_files_give_the_same(folder, read, save):
     packed = [save(f"z/{name}.bz2", bz2.compress(text.encode())) for name, text in FILES.items()]
     source = Source(source=str(folder / "z"))
-    assert (source.files(), source.reader()) == (packed, "sarcflow.ingest.sarc")
+    assert (source.files(), source.reader()) == (packed, "sarcflow.corpora.sarc")
     assert read(folder / "z") == read(folder)
 
 

@@ -6,10 +6,10 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from sarcflow.detector import Detector
 from sarcflow.errors import SarcflowError
-from sarcflow.models.adgcn import affective_graph, dependency_graph
+from sarcflow.models.detector import Detector
 from sarcflow.models.neural.layers import run_bilstm
+from sarcflow.models.reddit.adgcn import affective_graph, dependency_graph
 from sarcflow.posts import as_posts
 
 

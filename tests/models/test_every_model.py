@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sarcflow.detector import Detector
+from sarcflow.models.detector import Detector
 from sarcflow.posts import as_posts
 
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sarcflow.batches import Examples, choose_device
-from sarcflow.detector import Detector
 from sarcflow.embed.encoder import Encoder
 from sarcflow.errors import SarcflowError
+from sarcflow.models.detector import Detector
 from sarcflow.models.neural import loop
 
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sarcflow.detector import Detector
 from sarcflow.features.history import History
 from sarcflow.features.ngrams import character_ngrams, word_ngrams
+from sarcflow.models.detector import Detector
 from sarcflow.posts import as_posts
 
 

@@ -20,7 +20,7 @@ def test_a_jobs_code_includes_word_lists_and_library_versions():
     assert not {file for file in files if file.startswith("models")}
     for library in ("nltk", "pyenchant", "spacy"):  # each is imported inside a function
         assert code.libraries[library] == importlib.metadata.version(library)
-    assert "torch" in code_of(frozenset({"sarcflow.models.cnn"})).libraries
+    assert "torch" in code_of(frozenset({"sarcflow.models.reddit.cnn"})).libraries
 
 
 def test_a_remembered_digest_follows_content_at_the_same_size_and_time(tmp_path, monkeypatch):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sarcflow.metrics import accuracy
+from sarcflow.evaluation.metrics import accuracy
 from sarcflow.report import curves, typeset
 from sarcflow.report.page import charts, errors
-from sarcflow.report.paper_tables import Cell, Table
+from sarcflow.report.paper_tables import Entry, Table
 from sarcflow.report.tables import read_table, write_table
 from sarcflow.report.winners import winner
 
@@ -99,7 +99,10 @@ TABLE = Table(
     "",
     None,
     "",
-    [("Model", [Cell("a_b_ | *c* & 5%")]), ("Gap", [Cell("\N{MINUS SIGN}0.1", "p ≤ 0.001", True)])],
+    [
+        ("Model", [Entry("a_b_ | *c* & 5%")]),
+        ("Gap", [Entry("\N{MINUS SIGN}0.1", "p ≤ 0.001", True)]),
+    ],
 )
 
 

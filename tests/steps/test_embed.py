@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sarcflow.detector import Detector
 from sarcflow.embed.corpora import Corpora
 from sarcflow.embed.doc2vec import Doc2Vec
 from sarcflow.embed.vector_files import read_vectors
 from sarcflow.errors import SarcflowError
 from sarcflow.features.lexicon import Lexicon
+from sarcflow.models.detector import Detector
 
 GLOVE = b'the 1 2\n" 3 4\nnull 5 6\n. . . 7 8\nrare 9 10\n'
 

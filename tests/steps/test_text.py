@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sarcflow.marks import Marks
 from sarcflow.posts import as_posts
 from sarcflow.preprocess.annotate import Annotate
 from sarcflow.preprocess.clean import Clean
+from sarcflow.preprocess.marks import Marks
 from sarcflow.preprocess.spelling import Speller
 from sarcflow.preprocess.tokenize import Tokenize, split_words
 from sarcflow.step import apply_step

@@ -8,7 +8,7 @@ import pytest
 from sarcflow.errors import SarcflowError
 from sarcflow.features.cues import COLUMNS
 from sarcflow.features.groups import COUNTED, counts, embedding
-from sarcflow.features.tfidf import Tfidf
+from sarcflow.features.terms import Tfidf
 from sarcflow.features.word_list import WordList
 
 KNOWN_COUNTS = {

@@ -12,7 +12,7 @@ import pytest
 
 from sarcflow.errors import SarcflowError
 from sarcflow.files import read_json
-from sarcflow.models.two_stage import TwoStage
+from sarcflow.models.twitter.two_stage import TwoStage
 from sarcflow.params import Params
 from sarcflow.pipeline.results import plan_run
 from sarcflow.pipeline.run import run as run_job

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.audit import audit
+from sarcflow.evaluation.folds import fold_numbers, out_of_fold
 from sarcflow.posts import as_posts
-from sarcflow.splits.audit import audit
-from sarcflow.splits.folds import fold_numbers, out_of_fold
 
 
 def table(*rows, columns=("text", "label", "split")):

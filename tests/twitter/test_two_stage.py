@@ -10,13 +10,13 @@ from sklearn.feature_selection import r_regression
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.tree import DecisionTreeClassifier
 
-from sarcflow import metrics
 from sarcflow.errors import SarcflowError
-from sarcflow.models.classic.classifiers import KINDS, Classifiers, read_classifier
-from sarcflow.models.classic.fusion_cells import fusion_cells
-from sarcflow.models.classic.pruning import errors_when_pruned
-from sarcflow.models.classic.selection import merits, strongest
-from sarcflow.splits.folds import with_test_fold
+from sarcflow.evaluation import metrics
+from sarcflow.evaluation.folds import with_test_fold
+from sarcflow.models.twitter.classifiers import KINDS, Classifiers, read_classifier
+from sarcflow.models.twitter.fusion_cells import fusion_cells
+from sarcflow.models.twitter.pruning import errors_when_pruned
+from sarcflow.models.twitter.selection import merits, strongest
 
 
 def fold(tweets, number=0):

@@ -7,7 +7,7 @@ from pathlib import Path
 from sarcflow.errors import SarcflowError
 from sarcflow.pipeline import machine, timestamps
 from sarcflow.pipeline.results import plan_run
-from sarcflow.startup import collect_garbage_rarely
+from sarcflow.lazy import collect_garbage_rarely
 
 collect_garbage_rarely()
 machine.fix_cores(workflow.resource_settings.max_threads)

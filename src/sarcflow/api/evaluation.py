@@ -9,12 +9,12 @@ import pandas as pd
 
 from sarcflow.api import DEFAULT_MODEL
 from sarcflow.api.data import Data
-from sarcflow.api.defaults import params_for
 from sarcflow.api.labelled import Labelled, report_left_out
 from sarcflow.api.scoring import has_text, marks_of
-from sarcflow.detector import Detector
 from sarcflow.errors import SarcflowError
-from sarcflow.metrics import paired_accuracy, summary
+from sarcflow.evaluation.metrics import paired_accuracy, summary
+from sarcflow.models.detector import Detector
+from sarcflow.params.defaults import params_for
 from sarcflow.posts import labels
 
 _ENOUGH_POSTS = 200

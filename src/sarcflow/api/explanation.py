@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.detector import Detector
+from sarcflow.models.detector import Detector
 
 MAX_WORDS = 300  # each one costs a scoring of the whole post
 

@@ -9,9 +9,9 @@ import pandas as pd
 
 from sarcflow.api.data import Data, name_of
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.tweets import TweetSplit
 from sarcflow.params import Params
-from sarcflow.presets import Dataset, Tweets
-from sarcflow.splits.tweets import TweetSplit
+from sarcflow.params.presets import Dataset, Tweets
 
 log = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ import pandas as pd
 from sarcflow.api import explanation
 from sarcflow.api.data import Data, source_of
 from sarcflow.api.scoring import FLAG, SCORE, verdicts
-from sarcflow.detector import Detector
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.batching import Batch
+from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.columns import Columns
+from sarcflow.models.detector import Detector
 from sarcflow.output.destination import Destination
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class Predictor:
         """Stream the scored rows to `output` or standard output, as its suffix or `to` says."""
         destination = Destination(output, to)
         source = source_of(data, reading | {"ignore_labels": True})
-        batches: Iterable[Batch]
+        batches: Iterable[Chunk]
         if isinstance(data, pd.DataFrame):
             batches = [(data, source.to_posts(data))]
         else:
@@ -122,7 +122,7 @@ class Predictor:
         return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
 
     def _scored(
-        self, batches: Iterable[Batch], threshold: float, prefix: str, counts: Counter[str]
+        self, batches: Iterable[Chunk], threshold: float, prefix: str, counts: Counter[str]
     ) -> Iterator[pd.DataFrame]:
         from tqdm import tqdm
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from sarcflow.detector import Detector
-from sarcflow.marks import Marks
+from sarcflow.models.detector import Detector
 from sarcflow.preprocess.clean import Clean
+from sarcflow.preprocess.marks import Marks
 
 SCORE, TAGGED, FLAG = "sarcasm_score", "self_tagged", "predicted_sarcastic"
 

@@ -5,13 +5,13 @@ import dataclasses
 import pandas as pd
 
 from sarcflow.api.labelled import Labelled
-from sarcflow.detector import Detector
+from sarcflow.evaluation.holdout import shuffle_keys
+from sarcflow.evaluation.metrics import summary, threshold_flagging
 from sarcflow.ingest.source import Source
-from sarcflow.metrics import summary, threshold_flagging
+from sarcflow.models.detector import Detector
 from sarcflow.params import Params
-from sarcflow.posts import as_posts, labels, threads
-from sarcflow.splits.holdout import shuffle_keys
-from sarcflow.template import ROOT
+from sarcflow.posts import as_posts, labels, thread_of
+from sarcflow.project.template import ROOT
 
 NAME = "starter"
 _CUSTOMERS = ROOT / "data" / "sample" / "customers.csv"
@@ -24,7 +24,7 @@ def mixed_posts(params: Params) -> pd.DataFrame:
     parts = []
     for source, most in params.starter.mix.items():
         posts = Labelled(_BUILT_IN.get(source, source), {}, params).for_training()
-        posts = posts[posts["split"] != "test"].assign(thread=threads)
+        posts = posts[posts["split"] != "test"].assign(thread=thread_of)
         order = shuffle_keys(posts["thread"], params.split.seed, NAME).sort_values(kind="stable")
         chosen = posts.loc[order.index[:most], ["text", "label", "thread", "split"]]
         parts.append(chosen.assign(thread=f"{source} " + chosen["thread"]))

@@ -1,5 +1,6 @@
 """The `sarcflow` command. Until the arguments are parsed, it imports nothing heavy."""
 
+import argparse
 import logging
 import os
 import re
@@ -8,10 +9,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sarcflow.cli import commands
-from sarcflow.cli.arguments import LABELLING, READING, flag, parser
+from sarcflow.cli import project, scoring, training
+from sarcflow.cli.options import LABELLING, READING, flag
 from sarcflow.errors import SarcflowError
-from sarcflow.startup import collect_garbage_rarely
+from sarcflow.lazy import collect_garbage_rarely
 
 # The library's messages name a setting as Python and params.yaml spell it.
 _SETTING = re.compile(rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, 'prefix'])})\b")
@@ -25,7 +26,7 @@ def run() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(arguments))
-    command = getattr(commands, options.pop("command"))
+    command = options.pop("run")
     try:
         with _messages_on_stderr():
             command(**options)
@@ -40,6 +41,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"Error: {_with_flags(str(error))}", file=sys.stderr)
         return 1
     return 0
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="sarcflow", description="Detect sarcasm in posts.")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    for group in (scoring, training, project):
+        group.register(commands)
+    return top
 
 
 def _with_flags(message: str) -> str:

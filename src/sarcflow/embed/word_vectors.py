@@ -12,8 +12,7 @@ import pandas as pd
 from sarcflow.embed.vector_files import megabytes_held, read_vectors
 from sarcflow.embed.vectors import Vectors
 from sarcflow.errors import SarcflowError
-from sarcflow.preprocess.forms import Form, needs_form
-from sarcflow.preprocess.tokenize import lower_case, split_words
+from sarcflow.preprocess.tokenize import Form, lower_case, needs_form, split_words
 from sarcflow.settings import Count, Positive
 from sarcflow.step import Needs, Step
 

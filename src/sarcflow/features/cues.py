@@ -9,11 +9,11 @@ from typing import Self, get_args
 
 import pandas as pd
 
+from sarcflow.evaluation.texts import without_addresses
 from sarcflow.features.lexicon import Lexicon
 from sarcflow.features.word_list import ListName, WordList, read_entries
 from sarcflow.files import read_json, write_json
 from sarcflow.preprocess.tokenize import PLACEHOLDERS
-from sarcflow.splits.texts import without_addresses
 from sarcflow.step import Needs, Step
 
 _WORD = re.compile(r"\w+(?:['\u2019]\w+)*")

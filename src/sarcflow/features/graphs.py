@@ -6,8 +6,8 @@ from typing import Self
 import pandas as pd
 
 from sarcflow.features.lexicon import Lexicon
-from sarcflow.preprocess.forms import Form, needs_form
 from sarcflow.preprocess.syntax import analyse
+from sarcflow.preprocess.tokenize import Form, needs_form
 from sarcflow.step import Needs, Step
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from sarcflow.posts import labels, threads
+from sarcflow.posts import labels, thread_of
 
 _PRIOR_POSTS = 2  # every history starts as if from this many average posts
 
@@ -25,7 +25,7 @@ class History:
         named = posts.dropna(subset=self.column)
         own = pd.DataFrame({"sarcastic": labels(named), "posts": 1})
         self.counts_ = own.groupby(named[self.column]).sum()
-        in_thread = own.groupby([named[self.column], threads(named)]).transform("sum")
+        in_thread = own.groupby([named[self.column], thread_of(named)]).transform("sum")
         return self._describe(self._lookup(posts) - in_thread.reindex(posts.index, fill_value=0))
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:

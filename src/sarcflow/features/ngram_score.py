@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from sarcflow.features.ngrams import BUCKETS, Counts, character_ngrams, word_ngrams
+from sarcflow.evaluation.metrics import roc_auc
+from sarcflow.features.ngrams import BUCKETS, Frequencies, character_ngrams, word_ngrams
 from sarcflow.ingest.batching import batched
-from sarcflow.metrics import roc_auc
 
 _VIEWS = (word_ngrams, character_ngrams)
 _STRENGTHS = (0.25, 1, 4)  # values of C, to choose from out of fold
@@ -77,7 +77,7 @@ class NgramScore:
         return self
 
 
-def _tf_idf(counts: Counts, idf: np.ndarray) -> np.ndarray:
+def _tf_idf(counts: Frequencies, idf: np.ndarray) -> np.ndarray:
     """Each count's weight, scaled so that a text has length 1."""
     values = np.sqrt(counts.values, dtype=np.float32) * idf[counts.buckets]
     lengths = np.sqrt(np.bincount(counts.rows, values * values))

@@ -17,7 +17,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, with bits spread: 2**64 over
 _WORD = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 
 
-class Counts(NamedTuple):
+class Frequencies(NamedTuple):
     """A sparse matrix with a row for each text and a column for each bucket, sorted by row."""
 
     rows: np.ndarray
@@ -25,20 +25,20 @@ class Counts(NamedTuple):
     values: np.ndarray
 
 
-def word_ngrams(texts: Sequence[str]) -> Counts:
+def word_ngrams(texts: Sequence[str]) -> Frequencies:
     """Words and punctuation in lower case. The text's start and end count as words too."""
     words = [["", *_WORD.findall(text.lower()), ""] for text in texts]
     symbols = np.fromiter(map(crc32, map(str.encode, chain.from_iterable(words))), np.uint64)
     return _count(symbols, list(map(len, words)), WORD_ORDERS)
 
 
-def character_ngrams(texts: Sequence[str]) -> Counts:
+def character_ngrams(texts: Sequence[str]) -> Frequencies:
     """Characters in their own letter case, across words."""
     symbols = np.frombuffer("".join(f"\n{text}\n" for text in texts).encode("utf-32-le"), np.uint32)
     return _count(symbols.astype(np.uint64), [len(text) + 2 for text in texts], CHARACTER_ORDERS)
 
 
-def _count(symbols: np.ndarray, lengths: list[int], orders: int) -> Counts:
+def _count(symbols: np.ndarray, lengths: list[int], orders: int) -> Frequencies:
     narrowest = np.min_scalar_type(len(lengths) << BITS | BUCKETS)  # 32 bits sort twice as fast
     rows = np.repeat(np.arange(len(lengths), dtype=narrowest) << BITS, lengths)
     cells = [
@@ -46,7 +46,9 @@ def _count(symbols: np.ndarray, lengths: list[int], orders: int) -> Counts:
         for order, buckets in enumerate(_buckets(symbols, orders))
     ]
     unique, counts = np.unique(np.concatenate(cells), return_counts=True)
-    return Counts((unique >> BITS).astype(np.intp), (unique & BUCKETS - 1).astype(np.intp), counts)
+    return Frequencies(
+        (unique >> BITS).astype(np.intp), (unique & BUCKETS - 1).astype(np.intp), counts
+    )
 
 
 def _buckets(symbols: np.ndarray, orders: int) -> Iterator[np.ndarray]:

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from sarcflow.evaluation.holdout import thread_positions
 from sarcflow.features.history import History
 from sarcflow.features.ngram_score import NgramScore
 from sarcflow.posts import labels
-from sarcflow.splits.holdout import thread_positions
 
 TABLE_GROWTH = 100  # fitting takes this many times the size of the posts' Parquet files
 _FOLDS = 5

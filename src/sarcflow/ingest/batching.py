@@ -10,7 +10,7 @@ BATCH_ROWS = 10_000
 HEADER_SEARCH_ROWS = 50
 
 # The rows as they came, and the same rows with the columns that `Columns` chooses from.
-Batch = tuple[pd.DataFrame, pd.DataFrame]
+Chunk = tuple[pd.DataFrame, pd.DataFrame]
 Row = TypeVar("Row")
 
 
@@ -22,5 +22,5 @@ def batched(rows: Iterable[Row], size: int = BATCH_ROWS) -> Iterator[list[Row]]:
         yield batch
 
 
-def as_they_are(tables: Iterable[pd.DataFrame]) -> Iterator[Batch]:
+def as_they_are(tables: Iterable[pd.DataFrame]) -> Iterator[Chunk]:
     return ((table, table) for table in tables)

@@ -9,14 +9,14 @@ from typing import Any
 
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest import grid
-from sarcflow.ingest.batching import HEADER_SEARCH_ROWS, Batch, as_they_are
+from sarcflow.ingest.batching import HEADER_SEARCH_ROWS, Chunk, as_they_are
 from sarcflow.ingest.options import DELIMITERS, Options, header_names
 from sarcflow.ingest.streams import open_text
 
 _NO_DELIMITER = "\uffff"  # a noncharacter: in a table of one column, commas are text
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     with open_text(path, options.encoding) as lines:
         top = list(itertools.islice(lines, HEADER_SEARCH_ROWS))
         names = [header_names(line, options.delimiter) for line in top]

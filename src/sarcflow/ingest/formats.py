@@ -5,12 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import cast
 
+from sarcflow.corpora.downloads import TWEETS, official, sarc_names
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import HEADER_SEARCH_ROWS
-from sarcflow.ingest.downloads import TWEETS, official, sarc_names
 from sarcflow.ingest.options import Format, Options, header_names
 from sarcflow.ingest.records import records
 from sarcflow.ingest.streams import data_name, open_text, stored
+
+CORPORA = ("sarc", "ghosh", "isarcasmeval")
 
 _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".parquet", ".pq"), "parquet"),

@@ -10,14 +10,14 @@ from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import batched
 from sarcflow.ingest.columns import Columns
 
-Cells = Sequence[Any]
+Values = Sequence[Any]
 
 
-def filled(cells: Cells) -> list[str]:
+def filled(cells: Values) -> list[str]:
     return [str(cell) for cell in cells if cell is not None and str(cell).strip()]
 
 
-def header_position(top: Iterable[Cells], columns: Columns) -> int | None:
+def header_position(top: Iterable[Values], columns: Columns) -> int | None:
     """Which of a table's first rows is its header: the first that names a text column."""
     widest = 0
     for position, names in enumerate(map(filled, top)):
@@ -31,17 +31,19 @@ def header_position(top: Iterable[Cells], columns: Columns) -> int | None:
     return None
 
 
-def no_header(top: Iterable[Cells], columns: Columns, where: str) -> SarcflowError:
+def no_header(top: Iterable[Values], columns: Columns, where: str) -> SarcflowError:
     likeliest = max(map(filled, top), key=lambda names: min(len(names), 2), default=[])
     return columns.missing("text", likeliest, where)
 
 
-def tables(header: Cells, rows: Iterable[Cells], where: str, dtype: str) -> Iterator[pd.DataFrame]:
+def tables(
+    header: Values, rows: Iterable[Values], where: str, dtype: str
+) -> Iterator[pd.DataFrame]:
     names = _names(header, where)
     return (pd.DataFrame(batch, columns=names, dtype=dtype) for batch in batched(rows))
 
 
-def _names(header: Cells, where: str) -> list[str]:
+def _names(header: Values, where: str) -> list[str]:
     names = ["" if cell is None else str(cell) for cell in header]
     # One column may go without a name, as an index does; more could not be told apart.
     for position in [i for i, name in enumerate(names) if not name][1:]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sarcflow.ingest.batching import Batch, as_they_are, batched
+from sarcflow.ingest.batching import Chunk, as_they_are, batched
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.records import records, table
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     return as_they_are(map(table, batched(records(path, options.encoding))))

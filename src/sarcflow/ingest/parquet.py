@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.batching import BATCH_ROWS, Batch, as_they_are
+from sarcflow.ingest.batching import BATCH_ROWS, Chunk, as_they_are
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.streams import open_bytes
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     with open_bytes(path) as stream:
         try:
             file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)

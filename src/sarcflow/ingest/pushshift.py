@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sarcflow.ingest.batching import Batch, batched
+from sarcflow.ingest.batching import Chunk, batched
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.records import Record, records, table
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     for rows in batched(records(path, options.encoding)):
         yield table(rows), table([_with_text(row) for row in rows])
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from sarcflow.corpora import downloads
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest import downloads, formats
-from sarcflow.ingest.batching import Batch
+from sarcflow.ingest import formats
+from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.options import Format, Options
 
 
@@ -22,9 +23,10 @@ class Source(Options):
 
     def reader(self) -> str:
         """The module that reads them. It is loaded by name, so no job depends on another reader."""
-        return f"sarcflow.ingest.{self._recognised()[0]}"
+        format = self._recognised()[0]
+        return f"sarcflow.{'corpora' if format in formats.CORPORA else 'ingest'}.{format}"
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[Chunk]:
         """Every row in order, a batch at a time: with its own columns, and as a post table.
 
         Ids are the file's own here, and may repeat.
@@ -48,9 +50,9 @@ class Source(Options):
         path = downloads.locate(self.source, self.unbalanced)
         return formats.recognise(path, self, self.unbalanced)
 
-    def _read_files(self) -> Iterator[Batch]:
+    def _read_files(self) -> Iterator[Chunk]:
         format, files = self._recognised()
-        reader = importlib.import_module(f"sarcflow.ingest.{format}")
+        reader = importlib.import_module(self.reader())
         if format == "sarc":  # its files mean nothing apart
             yield from reader.batches_of_all(files, self)
         else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.batching import Batch, batched
+from sarcflow.ingest.batching import Chunk, batched
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.records import Record, records, table
 
@@ -20,7 +20,7 @@ _NOTICES = {
 }
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     for pairs in batched(_tweets(path, options), BATCH_TWEETS):
         yield table([own for own, _ in pairs]), table([own | post for own, post in pairs])
 

@@ -11,17 +11,17 @@ from openpyxl.utils.escape import unescape
 
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest import grid
-from sarcflow.ingest.batching import HEADER_SEARCH_ROWS, Batch, as_they_are
+from sarcflow.ingest.batching import HEADER_SEARCH_ROWS, Chunk, as_they_are
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.streams import open_bytes
 
 
-def batches(path: Path, options: Options) -> Iterator[Batch]:
+def batches(path: Path, options: Options) -> Iterator[Chunk]:
     name, (header, *rows) = _table(_sheets(path, options.sheet), options, path)
     return as_they_are(grid.tables(header, rows, f"{path}, sheet '{name}'", "object"))
 
 
-def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Cells]]:
+def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Values]]:
     with open_bytes(path) as stream:
         content = stream.read()
     try:
@@ -46,7 +46,7 @@ def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Cells]]:
     return sheets
 
 
-def _rows(shown: Any, typed: Any) -> list[grid.Cells]:
+def _rows(shown: Any, typed: Any) -> list[grid.Values]:
     for sheet in (shown, typed):
         sheet.reset_dimensions()  # some programs understate them, which would lose rows
     rows = [list(map(_value, *cells)) for cells in zip(shown.rows, typed.values, strict=True)]
@@ -61,8 +61,8 @@ def _value(cell: Any, typed: object) -> object:
 
 
 def _table(
-    sheets: dict[str, list[grid.Cells]], options: Options, path: Path
-) -> tuple[str, list[grid.Cells]]:
+    sheets: dict[str, list[grid.Values]], options: Options, path: Path
+) -> tuple[str, list[grid.Values]]:
     """The sheet that has a text column, and its rows from the header down."""
     tops = {name: rows[:HEADER_SEARCH_ROWS] for name, rows in sheets.items()}
     found = {

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from sarcflow.metrics import threshold_flagging
+from sarcflow.evaluation.metrics import threshold_flagging
 from sarcflow.settings import Seed
 from sarcflow.step import Needs, Step
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sarcflow.params import Params
-from sarcflow.template import ROOT
+from sarcflow.project.template import ROOT
 
 _SAMPLE = Path("data", "sample")
 _OUTPUTS = ("results", "dvc.lock")  # git tracks these, and the run itself changes them

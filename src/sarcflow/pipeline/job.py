@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from sarcflow.chain import step_name
 from sarcflow.files import atomic, write_json
 from sarcflow.pipeline.code import PACKAGE, code_of
 from sarcflow.pipeline.digests import SCRATCH, digest, fingerprint
-from sarcflow.registry import step_name
 from sarcflow.settings import Settings
 from sarcflow.step import Step
 

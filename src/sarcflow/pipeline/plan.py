@@ -7,8 +7,8 @@ from typing import Any
 
 from sarcflow.chain import Chain, steps_before
 from sarcflow.params import Params
+from sarcflow.params.presets import Dataset
 from sarcflow.pipeline.job import Job
-from sarcflow.presets import Dataset
 from sarcflow.step import Step
 
 TASKS = "sarcflow.pipeline.tasks"

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from sarcflow.errors import SarcflowError
 from sarcflow.files import atomic, read_json
+from sarcflow.lazy import collect_garbage_rarely
 from sarcflow.pipeline.digests import digest
-from sarcflow.startup import collect_garbage_rarely
 
 log = logging.getLogger("sarcflow")
 

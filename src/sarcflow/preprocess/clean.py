@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import pandas as pd
 
-from sarcflow.marks import Marks
+from sarcflow.preprocess.marks import Marks
 from sarcflow.step import Step
 
 # Only entities that end in a semicolon, since "this&nothing" holds no "¬". Reddit escapes twice.

@@ -1,9 +1,9 @@
-"""Splitting clean text into tokens."""
+"""Splitting clean text into tokens, and the other forms in which a model can read it."""
 
 import functools
 import re
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import pandas as pd
 
@@ -62,3 +62,11 @@ def _tweet_tokenizer() -> Callable[[str], list[str]]:
     from nltk.tokenize import TweetTokenizer
 
     return TweetTokenizer(reduce_len=True, match_phone_numbers=False).tokenize
+
+
+Form = Literal["tokens", "content_words", "spelled", "stems", "lemmas", "pos"]
+
+
+def needs_form(form: Form) -> Needs:
+    """The step that makes `form`."""
+    return {"tokenize" if form == "tokens" else "annotate": {}}

@@ -13,7 +13,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.params import Params
 from sarcflow.pipeline.code import code_of
 from sarcflow.project.parts import PARTS, Part
-from sarcflow.template import ENTRIES, ROOT
+from sarcflow.project.template import ENTRIES, ROOT
 
 log = logging.getLogger(__name__)
 

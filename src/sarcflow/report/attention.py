@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from sarcflow.detector import Detector
 from sarcflow.files import write_json
-from sarcflow.models.csdm import Csdm
+from sarcflow.models.detector import Detector
+from sarcflow.models.reddit.csdm import Csdm
 from sarcflow.report.mistakes import scored_posts
 from sarcflow.report.page.templating import write_page
 from sarcflow.report.runs import Run

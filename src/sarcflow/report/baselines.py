@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sarcflow.metrics import weighted_f1
+from sarcflow.evaluation.metrics import weighted_f1
 from sarcflow.report.cross_validated import (
     Cell,
     confusion,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sarcflow import metrics
+from sarcflow.evaluation import metrics
 from sarcflow.report.tables import write_table
 
 Cell = tuple[str, str]

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.marks import Marks
+from sarcflow.evaluation.audit import audit
+from sarcflow.evaluation.tweets import TweetSplit
 from sarcflow.posts import read_posts
+from sarcflow.preprocess.marks import Marks
 from sarcflow.report.tables import write_table
-from sarcflow.splits.audit import audit
-from sarcflow.splits.tweets import TweetSplit
 
 
 def run(

@@ -31,13 +31,13 @@ _TWITTER_SCORES = {
 }
 
 
-class Cell(NamedTuple):
+class Entry(NamedTuple):
     text: str
     aside: str = ""  # an interval or a p-value
     best: bool = False
 
 
-Column = tuple[str, list[Cell]]  # under its heading
+Column = tuple[str, list[Entry]]  # under its heading
 Reports = Mapping[str, pd.DataFrame]  # by file name, less its suffix
 
 
@@ -52,7 +52,7 @@ class Table(NamedTuple):
         return [heading for heading, _ in self.columns]
 
     @property
-    def rows(self) -> list[tuple[Cell, ...]]:
+    def rows(self) -> list[tuple[Entry, ...]]:
         return list(zip(*(cells for _, cells in self.columns), strict=True))
 
 
@@ -108,44 +108,44 @@ def ablation_tables(reports: Reports) -> Iterator[Table]:
         yield Table("Leaving out one group at a time", dataset, note, columns)
 
 
-def _cells(texts: pd.Series) -> list[Cell]:
-    return list(map(Cell, texts))
+def _cells(texts: pd.Series) -> list[Entry]:
+    return list(map(Entry, texts))
 
 
 def _seeds(rows: pd.DataFrame) -> Column:
-    return "Seeds", [Cell(str(n) if rows["seeds"].max() > 1 else "") for n in rows["seeds"]]
+    return "Seeds", [Entry(str(n) if rows["seeds"].max() > 1 else "") for n in rows["seeds"]]
 
 
-def _approach(row: Any) -> Cell:
-    return Cell(row.model, "" if row.features == "own" else row.classifier.upper())
+def _approach(row: Any) -> Entry:
+    return Entry(row.model, "" if row.features == "own" else row.classifier.upper())
 
 
 def _scores(rows: pd.DataFrame, scores: Mapping[str, tuple[str, str]], digits: int) -> list[Column]:
     """Each metric, and beside it the paper's figure to the `digits` that it prints."""
     columns = []
     for metric, (heading, paper) in scores.items():
-        printed = [Cell(decimal(value, digits)) for value in rows[paper]]
+        printed = [Entry(decimal(value, digits)) for value in rows[paper]]
         columns += [(heading, _estimates(rows, metric)), ("Paper", printed)]
     return columns
 
 
-def _estimates(rows: pd.DataFrame, metric: str) -> list[Cell]:
+def _estimates(rows: pd.DataFrame, metric: str) -> list[Entry]:
     texts, best = rows[metric].map(decimal), decimal(rows[metric].max())
     return [
-        Cell(text, wording.interval(low, high), text == best) if text else Cell("")
+        Entry(text, wording.interval(low, high), text == best) if text else Entry("")
         for text, low, high in zip(
             texts, rows[f"{metric}_low"], rows[f"{metric}_high"], strict=True
         )
     ]
 
 
-def _gaps(rows: pd.DataFrame, names: pd.Series) -> list[Cell]:
+def _gaps(rows: pd.DataFrame, names: pd.Series) -> list[Entry]:
     """Blank in the row whose name is the reference's."""
     tests = zip(
         rows["accuracy_gap"], rows["accuracy_p_value"], names == rows["reference"], strict=True
     )
     return [
-        Cell("") if itself else Cell(wording.signed(gap), wording.p_value(p))
+        Entry("") if itself else Entry(wording.signed(gap), wording.p_value(p))
         for gap, p, itself in tests
     ]
 

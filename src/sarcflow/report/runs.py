@@ -7,8 +7,8 @@ from typing import TypedDict
 import numpy as np
 import pandas as pd
 
+from sarcflow.evaluation.metrics import by_thread, outcomes, paired_accuracy, summary
 from sarcflow.files import read_json
-from sarcflow.metrics import by_thread, outcomes, paired_accuracy, summary
 
 
 class Run(TypedDict):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sarcflow import metrics
+from sarcflow.evaluation import metrics
 from sarcflow.files import read_json
 from sarcflow.report.runs import Run, by_row, encoder_of, measure, read_predictions, thread_counts
 from sarcflow.report.tables import write_table
@@ -53,8 +53,8 @@ def _paired_interval(seeds: list[Run], resamples: int) -> dict[str, float]:
     if len(won):
         right, wrong = np.eye(4)[[metrics.TRUE_POSITIVE, metrics.FALSE_NEGATIVE]]
         cells = np.outer(won, right) + np.outer(1 - won, wrong)
-        threads = tables[0].groupby("pair")["thread"].first()[won.index]
-        counts = metrics.by_thread(cells[None], threads)
+        thread = tables[0].groupby("pair")["thread"].first()[won.index]
+        counts = metrics.by_thread(cells[None], thread)
         low, high = metrics.interval(metrics.accuracy, counts, resamples)
     return {"paired_accuracy": won.mean(), "paired_accuracy_low": low, "paired_accuracy_high": high}
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from sarcflow.report.paper_tables import Cell, Table, reddit_tables, twitter_tables
+from sarcflow.report.paper_tables import Entry, Table, reddit_tables, twitter_tables
 from sarcflow.report.tables import read_tables
 from sarcflow.report.wording import DASH, MINUS
 
@@ -52,7 +52,7 @@ def markdown(table: Table, caption: str) -> str:
         # An underscore within a word is no emphasis.
         return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
-    def cell(cell: Cell) -> str:
+    def cell(cell: Entry) -> str:
         text = f"**{escape(cell.text)}**" if cell.best else escape(cell.text)
         return f"{text} ({escape(cell.aside)})" if cell.aside else text
 
@@ -68,7 +68,7 @@ def latex(table: Table, caption: str) -> str:
     def escape(text: str) -> str:
         return text.translate(_LATEX)
 
-    def cell(cell: Cell) -> str:
+    def cell(cell: Entry) -> str:
         text = rf"\textbf{{{escape(cell.text)}}}" if cell.best else escape(cell.text)
         return rf"{text} {{\scriptsize ({escape(cell.aside)})}}" if cell.aside else text
 

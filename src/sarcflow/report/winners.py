@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow import metrics
+from sarcflow.evaluation import metrics
 from sarcflow.report.runs import thread_counts
 from sarcflow.report.tables import write_table
 from sarcflow.report.tested import Tested, by_dataset

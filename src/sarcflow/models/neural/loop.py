@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from sarcflow.batches import Examples, has_bfloat16
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
 from sarcflow.lazy import torch
-from sarcflow.metrics import roc_auc
 
 if TYPE_CHECKING:
     from sarcflow.models.neural.network import Network

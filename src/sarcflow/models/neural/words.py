@@ -11,7 +11,7 @@ from sarcflow.embed.word_vectors import Family
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import embedding, forget
 from sarcflow.models.neural.network import Network
-from sarcflow.preprocess.forms import Form
+from sarcflow.preprocess.tokenize import Form
 from sarcflow.settings import Count, Rate
 from sarcflow.step import Needs
 

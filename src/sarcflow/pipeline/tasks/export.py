@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 
 from sarcflow.features.groups import fixed_features
-from sarcflow.features.tfidf import Tfidf
+from sarcflow.features.terms import Tfidf
 from sarcflow.pipeline.tasks.step import gather
 from sarcflow.report.arff import write_arff
 

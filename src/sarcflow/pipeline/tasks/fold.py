@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sarcflow.evaluation.folds import with_test_fold
 from sarcflow.pipeline.tasks.step import gather
-from sarcflow.posts import labels, threads
-from sarcflow.splits.folds import with_test_fold
+from sarcflow.posts import labels, thread_of
 
 
 def read_fold(
@@ -25,7 +25,7 @@ def write_cells(
     cells: Mapping[tuple[str, str], np.ndarray],
     threshold: float = np.nextafter(0.5, 1),  # a tied vote says sincere, as in scikit-learn
 ) -> None:
-    posts = pd.DataFrame({"id": test["id"], "thread": threads(test), "label": labels(test)})
+    posts = pd.DataFrame({"id": test["id"], "thread": thread_of(test), "label": labels(test)})
     parts = [
         posts.assign(features=features, classifier=kind, score=score, predicted=score >= threshold)
         for (features, kind), score in cells.items()

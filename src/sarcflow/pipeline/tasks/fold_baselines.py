@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import Any
 
-from sarcflow.models.classic.baselines import Baselines
-from sarcflow.models.classic.classifiers import Classifiers
+from sarcflow.models.twitter.baselines import Baselines
+from sarcflow.models.twitter.classifiers import Classifiers
 from sarcflow.pipeline.tasks.fold import read_fold, write_cells
 
 

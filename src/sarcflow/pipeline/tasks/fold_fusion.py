@@ -3,8 +3,8 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.models.classic.fusion_cells import fusion_cells
-from sarcflow.models.two_stage import TENDENCY, TwoStage
+from sarcflow.models.twitter.fusion_cells import fusion_cells
+from sarcflow.models.twitter.two_stage import TENDENCY, TwoStage
 from sarcflow.pipeline.tasks.fold import read_fold, write_cells
 
 

@@ -2,9 +2,9 @@ from pathlib import Path
 from typing import Any
 
 from sarcflow.chain import rebuild
-from sarcflow.detector import Detector
+from sarcflow.evaluation.holdout import hold_out
+from sarcflow.models.detector import Detector
 from sarcflow.pipeline.tasks.fold import read_fold, write_cells
-from sarcflow.splits.holdout import hold_out
 
 
 def run(

@@ -2,9 +2,9 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from sarcflow.evaluation.split import Split
 from sarcflow.files import write_json
 from sarcflow.posts import read_posts, write_posts
-from sarcflow.splits.split import Split
 
 log = logging.getLogger(__name__)
 

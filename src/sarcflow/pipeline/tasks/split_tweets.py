@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import Any
 
+from sarcflow.evaluation.tweets import TweetSplit
 from sarcflow.pipeline.tasks.split import write_split
-from sarcflow.splits.tweets import TweetSplit
 
 
 def run(folder: Path, ingested: str, split: dict[str, Any], source: str) -> None:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.chain import rebuild
-from sarcflow.detector import Detector
 from sarcflow.errors import SarcflowError
 from sarcflow.files import write_json
 from sarcflow.models.base import Model
+from sarcflow.models.detector import Detector
 from sarcflow.pipeline.digests import SCRATCH
 from sarcflow.pipeline.tasks.step import gather
-from sarcflow.posts import threads
+from sarcflow.posts import thread_of
 from sarcflow.step import fit_step
 
 
@@ -37,7 +37,7 @@ def run(
     scores = np.concatenate([detector.seen["validation_scores"], model.score(test)])
     known_authors = posts.loc[posts["split"] == "train", "author"].dropna()
     held[["id", "split", "pair", "label"]].assign(
-        thread=threads(held),
+        thread=thread_of(held),
         seen_author=held["author"].isin(known_authors),
         score=scores,
         threshold=detector.threshold,

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from sarcflow import metrics
-from sarcflow.detector import Detector
-from sarcflow.posts import labels, read_posts, threads
+from sarcflow.evaluation import metrics
+from sarcflow.models.detector import Detector
+from sarcflow.posts import labels, read_posts, thread_of
 
 
 def run(folder: Path, trained: str, splits: dict[str, str], resamples: int, device: str) -> None:
@@ -20,7 +20,7 @@ def run(folder: Path, trained: str, splits: dict[str, str], resamples: int, devi
         if len(test):
             truth, scores = labels(test).to_numpy(), detector.score(test)
             flagged = scores >= detector.threshold
-            counts = metrics.by_thread(metrics.outcomes(truth, flagged)[None], threads(test))
+            counts = metrics.by_thread(metrics.outcomes(truth, flagged)[None], thread_of(test))
             low, high = metrics.interval(metrics.macro_f1, counts, resamples)
             row |= metrics.summary(truth, scores, detector.threshold)
             row |= {"macro_f1_low": low, "macro_f1_high": high}

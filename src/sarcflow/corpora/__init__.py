@@ -1,0 +1,1 @@
+"""The named public corpora: where each lives, and its reader."""

@@ -1,0 +1,40 @@
+"""What a text says, apart from its links, mentions and label marks."""
+
+import html
+import re
+
+import pandas as pd
+
+from sarcflow.preprocess.marks import Marks
+
+LINK = re.compile(r"(?:https?://|\bwww\.)\S+", re.IGNORECASE)
+_MENTION = re.compile(r"(?<!\w)@\w+")
+_NOT_SPELLING = re.compile(r"[\W_]")
+
+
+def without_addresses(text: str) -> str:
+    return _MENTION.sub(" ", LINK.sub(" ", text))
+
+
+def has_marks(text: str, marks: Marks) -> bool:
+    return marks.remove(text) != " ".join(text.split())
+
+
+def own_words(texts: pd.Series, marks: Marks) -> pd.Series:
+    """Each text with no links, mentions or marks, so nothing made from it can follow the label."""
+    said = [marks.remove(without_addresses(html.unescape(text))) for text in texts]
+    return pd.Series(said, texts.index, "str")
+
+
+def text_keys(said: pd.Series) -> pd.Series:
+    """Equal for `own_words` that differ only in case and punctuation; missing for empty ones.
+
+    A text that is all emoji or punctuation is its own key.
+    """
+    keys = [_NOT_SPELLING.sub("", text.casefold()) or text or None for text in said]
+    return pd.Series(keys, said.index, "str")
+
+
+def among(keys: pd.Series, others: pd.Series) -> pd.Series:
+    """Which of `keys` are in `others`. Two missing keys are not the same text."""
+    return keys.isin(others.dropna())

@@ -1,1 +1,0 @@
-"""The parts of the two-stage model and its baselines, on scikit-learn."""

@@ -1,0 +1,1 @@
+"""The Reddit paper: CSDM and the models that it is compared with."""

@@ -1,0 +1,1 @@
+"""The Twitter paper: the two-stage model, its parts and its baselines, on scikit-learn."""

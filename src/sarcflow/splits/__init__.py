@@ -1,1 +1,0 @@
-"""Which rows a run uses, and for what: filters, sampling and holdouts."""
