@@ -1,74 +1,112 @@
-# Snakemake decides what to rerun, and DVC remembers the outcome. Each stage asks Snakemake for its
-# folders and deletes the superseded files there; `persist` keeps DVC from emptying them first.
+# Snakemake decides what to rerun, and DVC remembers the outcome. `persist` keeps DVC from emptying a
+# stage's folders first, so a stage that runs repeats only the jobs that a change touches.
+# A folder that the tables' models do not need stays empty.
 stages:
-  record:
-    desc: Copy the raw files, wherever the preset points, and list the run's jobs by their keys.
-    cmd: python -m sarcflow.pipeline.store record
-    always_changed: true
-    params:
-      - params.yaml:
+  download:
+    desc: Fetch the named corpora, and bring users' own files under DVC.
+    cmd: snakemake --cores all all_raw
+    deps:
+      - data/watched
+      - src/sarcflow/corpora
+    params: [preset, presets, tables, steps]
     outs:
-      - data/runs/${preset}/raw: {persist: true}
+      - data/raw/downloads: {persist: true}
+      - data/raw/copies: {persist: true}
 
   prepare:
-    desc: Ingest, split, preprocess, embed, and write the features.
-    cmd:
-      - snakemake --cores all all_posts all_features
-      - python -m sarcflow.pipeline.store tidy posts features
+    desc: Ingest, split, clean, tokenize and annotate.
+    cmd: snakemake --cores all all_text && mkdir -p data/runs/${preset}/text
     deps:
-      - data/runs/${preset}/raw
+      - data/raw
+      - data/sample
+      - data/watched
+      - workflow
+      - src/sarcflow
+      - environment.yml
+    params: [preset, presets, tables, split, twitter.foreign_odds, steps.clean, steps.annotate]
     outs:
       - data/runs/${preset}/posts: {persist: true}
+      - data/runs/${preset}/text: {persist: true}
+
+  embed:
+    desc: Gather user and forum corpora, and learn their vectors and the words'.
+    cmd: snakemake --cores all all_embeddings && mkdir -p data/runs/${preset}/corpora data/runs/${preset}/embeddings
+    deps:
+      - data/runs/${preset}/posts
+      - data/runs/${preset}/text
+      - data/raw
+      - data/watched
+      - workflow
+      - src/sarcflow
+      - environment.yml
+    params: [presets, tables, steps.corpora, steps.doc2vec, steps.word_vectors]
+    outs:
+      - data/runs/${preset}/corpora: {persist: true}
+      - data/runs/${preset}/embeddings: {persist: true}
+
+  featurize:
+    desc: Write the matrices that the models read.
+    cmd: snakemake --cores all all_features && mkdir -p data/runs/${preset}/features
+    deps:
+      - data/runs/${preset}/posts
+      - data/runs/${preset}/text
+      - data/runs/${preset}/embeddings
+      - data/raw
+      - data/watched
+      - workflow
+      - src/sarcflow
+      - environment.yml
+    params: [presets, tables, steps, device]
+    outs:
       - data/runs/${preset}/features: {persist: true}
 
   train:
-    desc: Train and score the models.
-    cmd:
-      - snakemake --cores all all_models
-      - python -m sarcflow.pipeline.store tidy models
+    desc: Train the models, score the folds, and write the validation figures to tune by.
+    cmd: snakemake --cores all all_models && mkdir -p data/runs/${preset}/models data/runs/${preset}/folds
     deps:
-      - data/runs/${preset}/raw
+      - data/runs/${preset}/posts
+      - data/runs/${preset}/text
+      - data/runs/${preset}/embeddings
       - data/runs/${preset}/features
+      - data/raw
+      - data/watched
+      - workflow
+      - src/sarcflow
+      - environment.yml
+    params: [presets, tables, steps, device, models, seeds, twitter]
     outs:
       - data/runs/${preset}/models: {persist: true}
+      - data/runs/${preset}/folds: {persist: true}
+    metrics:
+      - results/validation.json: {persist: true, cache: false}
 
   report:
-    desc: Write the tables and the page, and publish them in results/.
-    cmd:
-      - snakemake --cores all
-      - python -m sarcflow.pipeline.store tidy reports
+    desc: Write the tables and the page. Results that only some presets have get a .dvc file each.
+    cmd: snakemake --cores all all_results
     deps:
-      - data/runs/${preset}/raw
+      - data/runs/${preset}/posts
+      - data/runs/${preset}/features
       - data/runs/${preset}/models
+      - data/runs/${preset}/folds
+      - data/watched
+      - workflow
+      - src/sarcflow
+      - environment.yml
+    params: [presets, tables, steps, device, models, seeds, twitter, report]
     outs:
-      - data/runs/${preset}/reports: {persist: true}
+      - results/.receipts: {persist: true}
       - results/report.html: {persist: true}
       - results/tables.md: {persist: true}
       - results/tables.tex: {persist: true}
+      - results/scores.csv: {persist: true}
+      - results/validation.csv: {persist: true}
       - results/winners.csv: {persist: true}
+      - results/audit.csv: {persist: true}
+      - results/predictions.parquet: {persist: true}
+      - results/table3.csv: {persist: true, cache: false}
       - results/roc.csv: {persist: true, cache: false}
       - results/calibration.csv: {persist: true, cache: false}
       - results/learning.csv: {persist: true, cache: false}
-      - results/table1.csv: {persist: true, cache: false}
-      - results/table3.csv: {persist: true, cache: false}
-      - results/table4.csv: {persist: true, cache: false}
-      - results/table5.html: {persist: true}
-      - results/table6.csv: {persist: true}
-      - results/scores.csv: {persist: true}
-      - results/predictions.parquet: {persist: true}
-      - results/table8.csv: {persist: true, cache: false}
-      - results/table9.csv: {persist: true, cache: false}
-      - results/table10.csv: {persist: true, cache: false}
-      - results/table11.csv: {persist: true, cache: false}
-      - results/table12.csv: {persist: true, cache: false}
-      - results/tweets_summary.csv: {persist: true, cache: false}
-      - results/figure3.png: {persist: true}
-      - results/figure4.png: {persist: true}
-      - results/figure5.png: {persist: true}
-      - results/ablation.csv: {persist: true}
-      - results/ranking.csv: {persist: true}
-      - results/audit.csv: {persist: true}
-      - results/features: {persist: true}
     metrics:
       - results/metrics.json: {persist: true, cache: false}
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import yaml
-
 from sarcflow.pipeline.results import plan_run
 from sarcflow.pipeline.tasks.step import gather
+
 from sarcflow.step import fit_step
 
 SECONDS, FEWEST_STEPS, MOST_STEPS, ENCODED_POSTS = 8, 12, 500, 1_000

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 import yaml
+from sarcflow.pipeline.results import plan_run
 
 from benchmarks.inputs import WORK
 from benchmarks.measure import once
-from sarcflow.pipeline.results import plan_run
 
 
 def project(name: str, preset: dict[str, Any], **changes: Any) -> Path:

@@ -16,7 +16,6 @@ from statistics import mean
 from typing import Any
 
 from ruamel.yaml import YAML
-
 from sarcflow.pipeline.results import plan_run
 
 PRESET = "sample"

@@ -1,4 +1,5 @@
 # Snakemake reads this by itself.
-rerun-triggers: mtime # a job's path holds a hash of its code and parameters, which says the rest
+rerun-triggers: mtime # receipts say what changed, and put it in the timestamps
+max-checksum-file-size: 0 # or an unchanged input would excuse a changed parameter
 rerun-incomplete: true
 scheduler: greedy # the default solves an integer program before every job

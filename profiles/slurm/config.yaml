@@ -1,5 +1,6 @@
 # snakemake --profile profiles/slurm. docs/cluster.md explains these settings.
 executor: slurm
+configfile: profiles/slurm/cluster.yaml
 jobs: 100 # queued or running at once
 max-threads: 16 # the cores that `threads: all` stands for; encoders take half
 retries: 2 # with twice, then three times, the memory and run time

@@ -86,7 +86,7 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware itself has it. PyTorch's emulation is slower than full precision."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def count_threads(wanted: Threads) -> int:

@@ -7,8 +7,9 @@ import functools
 import importlib
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.step import Needs, Step
@@ -19,7 +20,8 @@ _PACKAGES = ("preprocess", "embed", "features", "models")
 _SUBCLASS = re.compile(r"^class ([A-Z]\w*)\(", re.MULTILINE)
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Link:
     """A step in the form in which it was asked for, and the steps that it asks for in turn."""
 
     step: Step
@@ -41,7 +43,7 @@ class Link(NamedTuple):
             siblings = {_parts(key)[0]: wanted[key] for key in wanted if _parts(key)[1] == label}
             needed, form = make(name, chosen)
             link = cls.resolve(needed, make, siblings)
-            needs[asked] = link._replace(form=form or link.form)
+            needs[asked] = replace(link, form=form or link.form)
         borrowed = (needs[asked].form for asked, chosen in step.needs().items() if not chosen)
         return cls(step, "-".join(filter(None, borrowed)), needs)
 
@@ -63,7 +65,7 @@ class Link(NamedTuple):
             if key not in links:
                 step, keys = copy.copy(link.step), {n: add(n, link.needs[n]) for n in link.needs}
                 step.renamed = {need: held for need, held in keys.items() if need != held}
-                links[key] = link._replace(step=step)
+                links[key] = replace(link, step=step)
             return key
 
         add(step_name(self.step), self)

@@ -24,8 +24,6 @@ class Step(Settings):
     every step.
     """
 
-    # The workflow rule that runs the step.
-    stage: ClassVar[str] = "features"
     # The rows that `fit` is shown. No step is shown test rows.
     learns_from: ClassVar[tuple[str, ...]] = ("train",)
     # Whether only later steps' `fit` uses it, so that a detector leaves it out.
@@ -75,7 +73,11 @@ def fit_step(step: Step, posts: pd.DataFrame) -> None:
 
 def apply_step(step: Step, posts: pd.DataFrame) -> pd.DataFrame:
     """`posts` with the step's columns."""
-    return with_columns(posts, step.transform(_as_seen_by(step, posts)), step.key)
+    return with_columns(posts, columns_of(step, posts), step.key)
+
+
+def columns_of(step: Step, posts: pd.DataFrame) -> pd.DataFrame:
+    return step.transform(_as_seen_by(step, posts))
 
 
 def with_columns(posts: pd.DataFrame, columns: pd.DataFrame, key: str = "") -> pd.DataFrame:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 import yaml
+from sarcflow.pipeline.results import plan_run
 
 from sarcflow.cli.options import LABELLING, READING
 from sarcflow.evaluation.tweets import Labelling
 from sarcflow.ingest.source import Source
-from sarcflow.pipeline.results import plan_run
 from sarcflow.project import doctor
 from sarcflow.project.parts import Part
 from sarcflow.project.template import ENTRIES, ROOT

@@ -6,10 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from sarcflow.pipeline.results import plan_run
 
 from sarcflow.params import Params
 from sarcflow.pipeline import about
-from sarcflow.pipeline.results import plan_run
 from sarcflow.report.wording import invented_warning
 
 ROOT = Path(__file__).parents[2]

@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 import pytest
+from sarcflow.pipeline.code import PACKAGE, code_of
 
 from sarcflow.pipeline import digests
-from sarcflow.pipeline.code import PACKAGE, code_of
 
 ROOT = Path(__file__).parents[2]
 

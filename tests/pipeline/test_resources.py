@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 import pytest
+from sarcflow.pipeline.plan import Plan
 
 from sarcflow.params import Params
 from sarcflow.pipeline import machine
-from sarcflow.pipeline.plan import Plan
 
 CLUSTER = "--profile profiles/slurm --cores 999"  # a dry run would otherwise assume one core
 

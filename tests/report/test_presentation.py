@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sarcflow.report.winners import winner
 
 from sarcflow.evaluation.metrics import accuracy
 from sarcflow.report import curves, typeset
 from sarcflow.report.page import charts, errors
 from sarcflow.report.paper_tables import Entry, Table
 from sarcflow.report.tables import read_table, write_table
-from sarcflow.report.winners import winner
 
 
 def predictions(labels, scores):

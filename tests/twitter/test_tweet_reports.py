@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
-from sarcflow.errors import SarcflowError
-from sarcflow.files import read_json
-from sarcflow.models.twitter.two_stage import TwoStage
-from sarcflow.params import Params
 from sarcflow.pipeline.results import plan_run
 from sarcflow.pipeline.run import run as run_job
 from sarcflow.pipeline.tasks.fold import read_fold
 from sarcflow.pipeline.twitter import TwitterPlan
 from sarcflow.report.arff import write_arff
+
+from sarcflow.errors import SarcflowError
+from sarcflow.files import read_json
+from sarcflow.models.twitter.two_stage import TwoStage
+from sarcflow.params import Params
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,28 +1,67 @@
-"""Stage 1. Every later rule is this first one with other outputs."""
+"""From raw files to a dataset's training, validation and test posts."""
+
+
+rule download:
+    """Fetch one file of a named corpus, or of published word vectors."""
+    output:
+        file=f"{DOWNLOADS}/{{name}}/{{file}}",
+    log:
+        f"{LOGS}/download/{{name}}/{{file}}.log",
+    localrule: True
+    script:
+        "../scripts/download.py"
+
+
+rule copy_raw:
+    """Copy a dataset that lies elsewhere into data/raw/, where DVC versions it."""
+    input:
+        originals=lambda wildcards: RAW[wildcards.dataset].originals,
+    output:
+        copy=directory(f"{COPIES}/{PRESET}/{{dataset}}"),
+    params:
+        source=lambda wildcards: SOURCES[wildcards.dataset].source,
+    log:
+        f"{LOGS}/copy_raw/{{dataset}}.log",
+    wildcard_constraints:
+        dataset=one_of(name for name in RAW if RAW[name].originals),
+    localrule: True
+    script:
+        "../scripts/copy_raw.py"
 
 
 rule ingest:
     """Read a dataset into the post table, keeping every row."""
     input:
-        inputs_of,
+        raw=lambda wildcards: RAW[wildcards.dataset].files,
     output:
-        outputs_of("ingest"),
-    log:
-        f"logs/{plan.params.preset}/{{job}}.log",
-    threads: lambda wildcards: job_of(wildcards).resources["threads"]
-    resources:
-        cpus=lambda wildcards, threads: threads,
-        gpu=lambda wildcards: job_of(wildcards).resources["gpu"],
-        mem_mb=memory_of,
-        runtime=runtime_of,
+        posts=f"{RUN}/posts/{{dataset}}/read.parquet",
     params:
-        python=sys.executable,
-        order=lambda wildcards: str(job_of(wildcards).write_order()),
-    shell:
-        "{params.python:q} -m sarcflow.pipeline.run {params.order} > {log:q}"
+        reading=lambda wildcards: SOURCES[wildcards.dataset].reading(),
+        path=lambda wildcards: str(RAW[wildcards.dataset].path),
+    log:
+        f"{LOGS}/ingest/{{dataset}}.log",
+    wildcard_constraints:
+        dataset=one_of(SOURCES),
+    resources:
+        **resources_for(mem_mb=2000),
+    script:
+        "../scripts/ingest.py"
 
 
-# Drop, sample and hold out rows.
-use rule ingest as split with:
+rule split:
+    """Drop, sample and hold out rows, and count them by reason."""
+    input:
+        posts=lambda wildcards: for_each(rules.ingest.output.posts, name_of(wildcards))[0],
     output:
-        outputs_of("split"),
+        posts=f"{RUN}/posts/{{dataset}}/split.parquet",
+        counts=f"{RUN}/posts/{{dataset}}/counts.json",
+    params:
+        split=lambda wildcards: PARAMS.split_for(SOURCES[name_of(wildcards)]).settings(),
+        tweets=lambda wildcards: name_of(wildcards) in TWEETS,
+        source=lambda wildcards: SOURCES[name_of(wildcards)].source,
+    log:
+        f"{LOGS}/split/{{dataset}}.log",
+    resources:
+        **resources_for(),
+    script:
+        "../scripts/split.py"

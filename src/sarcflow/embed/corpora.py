@@ -9,12 +9,12 @@ from sarcflow.settings import Count
 from sarcflow.step import Needs, Step
 
 CONTEXTS = ("author", "forum")
+FILES = {"author": "users.parquet", "forum": "forums.parquet"}
 
 
 class Corpora(Step):
     """Holds `corpora_`: `context` (author or forum), `name`, `comments` and their `tokens`."""
 
-    stage: ClassVar[str] = "corpora"
     training_only: ClassVar[bool] = True  # a detector must not carry people's comments
 
     min_comments: Count  # with fewer, the user or forum counts as unknown
@@ -33,8 +33,11 @@ class Corpora(Step):
         return self
 
     def save(self, folder: Path) -> None:
-        self.corpora_.to_parquet(folder / "corpora.parquet", index=False)
+        for context, file in FILES.items():
+            self.corpora_[self.corpora_["context"] == context].to_parquet(
+                folder / file, index=False
+            )
 
     def load(self, folder: Path) -> Self:
-        self.corpora_ = pd.read_parquet(folder / "corpora.parquet")
+        self.corpora_ = pd.concat(pd.read_parquet(folder / file) for file in FILES.values())
         return self

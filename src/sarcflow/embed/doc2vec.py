@@ -1,23 +1,22 @@
 """ParagraphVector embeddings of users and forums."""
 
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from sarcflow.embed.corpora import CONTEXTS
+from sarcflow.embed.corpora import CONTEXTS, FILES
 from sarcflow.embed.vectors import Vectors
 from sarcflow.settings import Count, Seed
 from sarcflow.step import Needs, Step
 
+_FILES_OF_FORMAT_1 = FILES | {"author": "authors.parquet"}
 _LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens after these
 
 
 class Doc2Vec(Step):
     """Holds `vectors_["author"]` and `vectors_["forum"]`."""
-
-    stage: ClassVar[str] = "doc2vec"
 
     dimensions: Count
     epochs: Count
@@ -56,8 +55,9 @@ class Doc2Vec(Step):
 
     def save(self, folder: Path) -> None:
         for context, vectors in self.vectors_.items():
-            vectors.write(folder / f"{context}s.parquet")
+            vectors.write(folder / FILES[context])
 
     def load(self, folder: Path) -> Self:
-        self.vectors_ = {name: Vectors.read(folder / f"{name}s.parquet") for name in CONTEXTS}
+        files = FILES if (folder / FILES["author"]).exists() else _FILES_OF_FORMAT_1
+        self.vectors_ = {context: Vectors.read(folder / files[context]) for context in CONTEXTS}
         return self

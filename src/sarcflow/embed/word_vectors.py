@@ -4,7 +4,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,6 @@ Family = Literal["fasttext", "glove"]
 
 class WordVectors(Step):
     """Holds `vectors_`. A step asks for it with `{"text": form, "family": family}`."""
-
-    stage: ClassVar[str] = "word_vectors"
 
     text: Form
     file: Path | None

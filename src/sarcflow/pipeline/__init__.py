@@ -1,1 +1,1 @@
-"""The jobs of a run and the keys that say when each is current; Snakemake runs them."""
+"""What the workflow's rules and scripts call on. Nothing else in the library imports this."""

@@ -1,6 +1,8 @@
-"""What was run: its data, parameters and commit. Planning calls this, so it stays light."""
+"""What was run: its data, models and parameters, as the reports describe them."""
 
-import subprocess
+import json
+import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,6 @@ from sarcflow.params import Params
 from sarcflow.project.template import ROOT
 
 _SAMPLE = Path("data", "sample")
-_OUTPUTS = ("results", "dvc.lock")  # git tracks these, and the run itself changes them
 
 
 def describe_data(params: Params) -> dict[str, dict[str, Any]]:
@@ -19,37 +20,37 @@ def describe_data(params: Params) -> dict[str, dict[str, Any]]:
     }
 
 
-def describe_parameters(params: Params) -> dict[str, Any]:
-    """The parameters that the default results follow, with the models' defaults filled in."""
-    inputs, tables = params.inputs, params.tables
-    names = [*tables.table3, *tables.table4] if inputs.datasets else []
-    names += ["two_stage", *tables.table12] if inputs.tweets else []
-    models = {
-        name: params.model(name, params.seeds[0]).settings()
-        for name in dict.fromkeys(names)
-        if params.can_run(name)
-    }
+def describe_models(params: Params, names: list[str]) -> dict[str, str]:
+    """The first line of each model's file; for a variant, also what it changes."""
+    return {name: _description(params, name) for name in names}
+
+
+def _description(params: Params, name: str) -> str:
+    changes = {key: value for key, value in params.models[name].items() if key != "first_seed_only"}
+    module = sys.modules[type(params.link(name, params.seeds[0]).step).__module__]
+    line = (module.__doc__ or "Its file has no docstring to describe it.").partition("\n")[0]
+    line = re.sub(rf"^`{re.escape(name)}`: (.)", lambda start: start[1].upper(), line).replace(
+        "`", ""
+    )
+    if like := changes.pop("like", None):
+        listed = ", ".join(
+            f"{key}: {json.dumps(_portable(value))}" for key, value in changes.items()
+        )
+        return f"Like {like}{f', but with {listed}' if listed else ''}." + (
+            "" if like in params.tables.table3 else f" {line}"
+        )
+    return line
+
+
+def describe_parameters(params: Params, names: list[str]) -> dict[str, Any]:
+    """The parameters that the default results follow, with these models' defaults filled in."""
+    inputs = params.inputs
+    models = {name: params.link(name, params.seeds[0]).step.settings() for name in names}
     for settings in models.values():
         settings.pop("seed", None)  # each of `seeds` in turn
     values = params.settings()
     run = {key: values[key] for key in ("seeds", "device", "split", "twitter", "report", "steps")}
     return _portable(run | {"inputs": inputs.settings(), "models": models})
-
-
-def current_commit() -> dict[str, Any] | None:
-    """None unless git has a commit of this project. A repository around it need not hold it."""
-    try:
-        commit, _ = _git("rev-parse", "HEAD", "HEAD:./params.yaml").split()
-        others = (f":!{path}" for path in _OUTPUTS)
-        changes = _git("status", "--porcelain", "--untracked-files=normal", "--", ".", *others)
-    except (OSError, subprocess.CalledProcessError):
-        return None
-    return {"id": commit[:10], "changed": bool(changes)}
-
-
-def _git(*arguments: str) -> str:
-    command = ["git", "--no-optional-locks", *arguments]
-    return subprocess.run(command, capture_output=True, check=True).stdout.decode(errors="replace")
 
 
 def _is_sample(source: str) -> bool:

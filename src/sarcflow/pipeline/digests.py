@@ -1,49 +1,146 @@
-"""Content hashes of input files, remembered so that a large one is read once."""
+"""What a receipt records of a file, a piece of code, a library or an encoder."""
 
+import ast
+import functools
 import hashlib
+import importlib.metadata
 import json
+import os
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from sarcflow.errors import SarcflowError
-from sarcflow.files import atomic, read_json, write_json
+from sarcflow.files import atomic
 
 SCRATCH = Path(".snakemake", "sarcflow")
+PACKAGE = Path(__file__).parents[1]
+# The libraries whose version can shape a result, as imported and as installed.
+LIBRARIES = {
+    name: name
+    for name in (
+        *("numpy", "scipy", "pandas", "pyarrow", "torch", "transformers", "tokenizers", "peft"),
+        *("onnxruntime", "gensim", "nltk", "spacy", "en_core_web_sm", "vaderSentiment"),
+        *("py3langid", "chardet", "openpyxl", "python_calamine", "matplotlib", "jinja2"),
+    )
+} | {"sklearn": "scikit-learn", "enchant": "pyenchant", "fasttext": "fasttext-wheel"}
+
 _SMALL = 1 << 20
 _CLOCK_TICK_NS = 2 * 10**9  # the coarsest that file systems keep times
+_STARTED = time.time_ns() - time.process_time_ns()
+_opened: set[Path] = set()
 
 
-def digest(path: Path) -> str:
-    """The hash of a file's content, or of a folder's names and content."""
+def of_file(name: str | Path) -> str | None:
+    """The hash of a file's content, or of a folder's names and content; None if it is missing."""
+    path = Path(name)
     if path.is_dir():
-        files = sorted(file for file in path.glob("[!.]*") if file.is_file())
-        return fingerprint({file.name: digest(file) for file in files})
+        return fingerprint({entry.name: of_file(entry) for entry in sorted(path.glob("[!.]*"))})
     if not path.is_file():
-        raise SarcflowError(f"{path} does not exist.")
+        return None
     stat = path.stat()
     # Any write moves the change time, which no program can set back. A write within the same tick
     # of the clock would not, so a file that has only just changed is not remembered yet.
     if stat.st_size < _SMALL or time.time_ns() - stat.st_ctime_ns < _CLOCK_TICK_NS:
-        return _read_digest(path)
+        return _hash(path)
     identity = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
-    return remembered(identity, lambda: _read_digest(path))
+    return _remembered(identity, lambda: _hash(path))
+
+
+def of_files(names: Iterable[str]) -> dict[str, str | None]:
+    return {name: of_file(name) for name in names}
+
+
+def of_code(name: str) -> str | None:
+    """For a file of the package or the project. Python counts without its comments and messages."""
+    path = _code_path(name)
+    content = of_file(path)
+    if content is None or path.suffix != ".py":
+        return content
+    return _remembered(["code", content], lambda: fingerprint(_meaning(path.read_bytes())))
+
+
+def watch_package_files() -> None:
+    """From now on, note the word lists, templates and other data that are read from the package."""
+    package = str(PACKAGE)
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and str(arguments[0]).startswith(package):
+            _opened.add(Path(arguments[0]))
+
+    sys.addaudithook(note)
+
+
+def of_code_used() -> dict[str, str | None]:
+    """The files of the package and the project that this process has imported or read."""
+    ours = ("__main__", "sarcflow", "sarcflow_project")
+    modules = [module for name, module in [*sys.modules.items()] if name.partition(".")[0] in ours]
+    files = {Path(str(module.__file__)) for module in modules if getattr(module, "__file__", None)}
+    files |= {file for file in _opened if file.suffix != ".py" and "__pycache__" not in file.parts}
+    for file in files:
+        if file.stat().st_ctime_ns > _STARTED:
+            raise SarcflowError(f"{file} changed during the run. Start it again.")
+    names = (
+        file.relative_to(PACKAGE.parent) if file.is_relative_to(PACKAGE) else os.path.relpath(file)
+        for file in files
+    )
+    return {name: of_code(name) for name in sorted(map(str, names))}
+
+
+@functools.cache
+def of_library(name: str) -> str | None:
+    for installed_as in (LIBRARIES[name], name):
+        for found in importlib.metadata.distributions(name=installed_as):
+            return found.version
+    return None
+
+
+def of_libraries_used() -> dict[str, str | None]:
+    return {name: of_library(name) for name in LIBRARIES if name in sys.modules}
+
+
+@functools.cache
+def of_encoder(name: str) -> str | None:
+    """The revision that this machine has of a Hugging Face model. A folder is an input instead."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    main = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]), "refs", "main")
+    return main.read_text() if main.is_file() else None
 
 
 def fingerprint(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def remembered(identity: Any, compute: Callable[[], Any]) -> Any:
+def _code_path(name: str) -> Path:
+    return PACKAGE.parent / name if name.startswith(f"{PACKAGE.name}/") else Path(name)
+
+
+def _meaning(source: bytes) -> str:
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:  # the job that imports it will say where
+        return repr(source)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Raise(exc=ast.Call() as error):
+                error.args = []
+            case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
+                node.body = node.body[1:]
+    return ast.unparse(tree)
+
+
+def _remembered(identity: Any, compute: Callable[[], str]) -> str:
     """What `compute` gave when it was last called under the same `identity`."""
-    memo = SCRATCH / "memos" / fingerprint(identity)
+    memo = SCRATCH / "digests" / fingerprint(identity)
     if not memo.exists():
         with atomic(memo) as draft:
-            write_json(draft, compute())
-    return read_json(memo)
+            draft.write_text(compute())
+    return memo.read_text()
 
 
-def _read_digest(path: Path) -> str:
+def _hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

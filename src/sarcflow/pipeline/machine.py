@@ -3,8 +3,7 @@
 import math
 import os
 import shutil
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import psutil
@@ -12,12 +11,13 @@ from pyarrow import parquet
 from snakemake.utils import available_cpu_count
 
 from sarcflow.batches import Device, count_threads
-from sarcflow.pipeline.job import Job
 from sarcflow.step import Step
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 # A cluster also counts the two Snakemake processes that start a job, and CUDA's libraries.
 _SNAKEMAKE_MB, _CUDA_MB = 500, 2000
+# A table of text takes about thirty times its Parquet size in memory.
+_LIGHT = {"threads": 1, "mem_mb": 500, "gpu": 0, "table_growth": 30}
 
 # Run times are limits at which a cluster kills a job, so each is well above what was measured.
 _START_MINUTES = 15
@@ -25,15 +25,6 @@ _MEGABYTES_A_MINUTE = 50
 # Minutes of one core for a thousand posts: in an epoch, or in the whole of a step that has none.
 _ENCODER_PACE, _NETWORK_PACE, _OTHER_PACE = 8, 0.2, 0.5
 _GPU_IN_CORES = 40
-
-
-def submits_to_cluster(jobs: int | None) -> bool:
-    """A Snakefile is not told its executor, so this reads the command line and its profile."""
-    if jobs is None:  # every cluster's executor needs --jobs
-        return False
-    from snakemake.cli import parse_args
-
-    return parse_args(sys.argv[1:])[1].executor not in (None, "local")
 
 
 def limits(device: Device, *, on_cluster: bool) -> dict[str, int]:
@@ -47,27 +38,39 @@ def limits(device: Device, *, on_cluster: bool) -> dict[str, int]:
     return {"cpus": available_cpu_count(), "mem_mb": int(0.8 * memory / 1e6), "gpu": int(gpu)}
 
 
-def fix_cores(cores: int | None) -> None:
-    """Settle what `threads: half` and `all` count, by default the cores here. Jobs inherit it."""
+def fix(cores: int | None, *, has_gpu: bool) -> None:
+    """Settle what `threads: all` counts, and whether there are GPUs, for jobs on any node."""
     os.environ["SARCFLOW_CORES"] = str(cores or count_threads("all"))
+    os.environ["SARCFLOW_GPU"] = str(int(has_gpu))
 
 
-def memory_mb(job: Job, *, gpu: bool, on_cluster: bool) -> int:
-    """A table of text takes about thirty times its Parquet size in memory."""
-    growth = job.resources.get("table_growth", 30)
-    beside = _SNAKEMAKE_MB + _CUDA_MB * gpu if on_cluster else 0
-    return job.resources["mem_mb"] + beside + int(growth * _megabytes(job.inputs))
+def needs(steps: Iterable[Step]) -> dict[str, int]:
+    """What a job takes that fits these steps, one after the other."""
+    each = [_LIGHT | step.resources() for step in steps] or [_LIGHT]
+    most = {key: max(need[key] for need in each) for key in _LIGHT}
+    return most | {"gpu": most["gpu"] * int(os.environ["SARCFLOW_GPU"])}
 
 
-def minutes(job: Job, threads: int, *, gpu: bool) -> int:
+def hardware(steps: Iterable[Step]) -> dict[str, int]:
+    """The part of `needs` that changes how sums are rounded."""
+    found = needs(steps)
+    return {"threads": found["threads"], "gpu": found["gpu"]}
+
+
+def memory_mb(need: Mapping[str, int], inputs: Iterable[str], *, on_cluster: bool) -> int:
+    beside = _SNAKEMAKE_MB + _CUDA_MB * need["gpu"] if on_cluster else 0
+    tables = (name for name in inputs if name.endswith(".parquet"))
+    return need["mem_mb"] + beside + int(need["table_growth"] * _megabytes(tables))
+
+
+def minutes(steps: list[Step], inputs: list[str], threads: int, gpu: int) -> int:
     """Time to start, to read the job's files, and to take its posts through its steps."""
-    splits = (path for path in job.inputs if path.name == "posts.parquet" and path.exists())
+    splits = (path for path in map(Path, inputs) if path.name == "split.parquet" and path.exists())
     thousands = sum(parquet.read_metadata(path).num_rows for path in splits) / 1000
-    steps = job.arguments.get("trained", job).steps  # a transfer runs its detector's model
     pace = sum(map(_pace, steps)) or _OTHER_PACE
     if gpu and any(map(_encodes, steps)):
         threads = max(threads, _GPU_IN_CORES)
-    reading = _megabytes([*job.files, *job.inputs]) / _MEGABYTES_A_MINUTE
+    reading = _megabytes(inputs) / _MEGABYTES_A_MINUTE
     return math.ceil(_START_MINUTES + reading + thousands * pace / threads)
 
 
@@ -82,6 +85,6 @@ def _encodes(step: Step) -> bool:
     return hasattr(step, "encoder")
 
 
-def _megabytes(files: Iterable[Path]) -> float:
+def _megabytes(names: Iterable[str]) -> float:
     """Those that do not exist yet count as empty: Snakemake asks again before it starts the job."""
-    return sum(file.stat().st_size for file in files if file.exists()) / 1e6
+    return sum(path.stat().st_size for path in map(Path, names) if path.exists()) / 1e6

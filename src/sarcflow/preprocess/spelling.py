@@ -4,10 +4,10 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from sarcflow.errors import SarcflowError
 
@@ -48,7 +48,7 @@ class Speller:
 def open_dictionary(language: str, *, distant_guesses: bool = True) -> Any:
     """An Enchant dictionary, also under conda, whose Enchant does not look in its own prefix."""
     dictionaries = Path(sys.prefix, "share", "hunspell_dictionaries")
-    with tempfile.TemporaryDirectory() as config, mock.patch.dict(os.environ):
+    with tempfile.TemporaryDirectory() as config, _environment_restored():
         if dictionaries.is_dir():
             (hunspell := Path(config, "hunspell")).mkdir()
             for file in dictionaries.glob(f"{language[:2]}*"):
@@ -73,3 +73,15 @@ def open_dictionary(language: str, *, distant_guesses: bool = True) -> Any:
                 "hunspell-en` or `apt install hunspell-en-us` adds the English ones."
             )
         return broker.request_dict(language)
+
+
+@contextmanager
+def _environment_restored() -> Iterator[None]:
+    """Enchant takes its folders only from the environment, which is the calling program's too."""
+    before = dict(os.environ)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)

@@ -1,12 +1,12 @@
-"""ROC and calibration curves of each model's first seed, for the page and for `dvc plots`."""
+"""ROC, calibration and learning curves of each model's first seed, for the page and for `dvc plots`."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from sarcflow.report.tables import write_table
-from sarcflow.report.tested import Tested, by_dataset
+from sarcflow.report.overview import Tested
+from sarcflow.report.runs import Run, by_row
 
 # Fixed rates keep the file small on any test set, and let two runs be compared line by line.
 _RATES = np.array([0, 0.01, 0.025, *np.linspace(0.05, 1, 20)])
@@ -17,7 +17,7 @@ _POSTS_IN_A_BIN = 20  # in fewer, the sarcastic share is mostly noise
 def roc(rows: pd.DataFrame) -> pd.DataFrame:
     """Empty unless both labels occur."""
     if rows["label"].nunique() < 2:
-        return pd.DataFrame()
+        return pd.DataFrame(columns=["false_positive_rate", "true_positive_rate"])
     by_score = rows.groupby("score")["label"].agg(["sum", "size"]).iloc[::-1].cumsum()
     found, alarms = np.r_[0, by_score["sum"]], np.r_[0, by_score["size"] - by_score["sum"]]
     # Rounded, so that a rate at which the curve steps up always reads the top of the step.
@@ -32,18 +32,22 @@ def calibration(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.groupby(places).agg(mean_score=("score", "mean"), sarcastic_share=("label", "mean"))
 
 
-_CURVES = {
-    "roc": (roc, ["false_positive_rate", "true_positive_rate"]),
-    "calibration": (calibration, ["mean_score", "sarcastic_share"]),
-}
-
-
-def run(folder: Path, file: str, preset: str, tested: Tested) -> None:
-    curve, axes = _CURVES[Path(file).stem]
-    parts = [
-        curve(seeds[0]).assign(dataset=dataset, model=model, preset=preset)
-        for dataset, models in by_dataset(tested)
+def of_each(curve: Callable[[pd.DataFrame], pd.DataFrame], tested: Tested) -> pd.DataFrame:
+    parts = {
+        (dataset, model): curve(seeds[0])
+        for dataset, models in tested.items()
         for model, seeds in models.items()
+    }
+    if not parts:
+        return pd.DataFrame(columns=["dataset", "model"])
+    return pd.concat(parts, names=["dataset", "model", None]).reset_index(["dataset", "model"])
+
+
+def learning(runs: list[Run]) -> pd.DataFrame:
+    rows = [
+        {"dataset": dataset, "model": model} | epoch
+        for (model, dataset), seeds in by_row(runs).items()
+        for epoch in seeds[0].training()["history"]
     ]
-    table = pd.concat(parts or [pd.DataFrame()])
-    write_table(table.reindex(columns=["dataset", "model", *axes, "preset"]), folder / file)
+    columns = ["dataset", "model", "epoch", "training_loss", "validation_roc_auc"]
+    return pd.DataFrame(rows, columns=columns)

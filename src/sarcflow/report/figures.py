@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sarcflow.report.cross_validated import PAPER_SCORES, SCORES
-from sarcflow.report.tables import read_table
+from sarcflow.report.folds import OWN, SCORES
+from sarcflow.report.twitter import PAPER_SCORES
 
 _LABELS = ["Precision", "Recall", "F-measure", "Accuracy"]
 _COLOURS = ["#0072b2", "#56b4e9", "#009e73", "#e69f00"]  # told apart with colour blindness too
@@ -15,10 +15,9 @@ _BAR = 0.21
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9, "handlelength": 1, "columnspacing": 1.5}
 
 
-def run(folder: Path, file: str, preset: str, table: str, title: str) -> None:
+def draw(scores: pd.DataFrame, title: str, preset: str, file: Path) -> None:
     from matplotlib.figure import Figure
 
-    scores = read_table(next(Path(table).glob("*.csv")))
     datasets = list(scores.groupby("dataset", sort=False))
     figure = Figure((9, 1 + 3 * len(datasets)), dpi=150, layout="constrained")
     figure.suptitle(title if datasets else f"The preset {preset} has no tweets", weight="bold")
@@ -30,7 +29,7 @@ def run(folder: Path, file: str, preset: str, table: str, title: str) -> None:
     if datasets:
         names = [*_LABELS, "95% interval", "The paper, on its own tweets"]
         figure.legend(handles, names, loc="outside lower center", ncols=6, **_LEGEND)
-    figure.savefig(folder / file)
+    figure.savefig(file)
 
 
 def _draw(axes: Any, rows: pd.DataFrame) -> list[Any]:
@@ -48,7 +47,7 @@ def _draw(axes: Any, rows: pd.DataFrame) -> list[Any]:
         )
     names = rows["classifier"].str.upper()
     if "model" in rows:
-        names = rows["model"] + ("\n" + names).mask(rows["features"] == "own", "")
+        names = rows["model"] + ("\n" + names).mask(rows["features"] == OWN, "")
     axes.set_xticks(groups, names)
     axes.set(ylim=(0, 1), ylabel="Weighted score", axisbelow=True)
     axes.grid(axis="y", color="#e4e4e4")

@@ -14,7 +14,10 @@ _CLASSES = {
     "test_sincere": "Test, sincere",
     "test_sarcastic": "Test, sarcastic",
 }
-_REDDIT = {"table3": "Table 3: CSDM and other models", "table4": "Table 4: CSDM less its context"}
+_REDDIT = {  # each table's title with CSDM among its rows, and without
+    "table3": ("Table 3: CSDM and other models", "Table 3: the models compared"),
+    "table4": ("Table 4: CSDM less its context", "Table 4: ablations"),
+}
 _REDDIT_SCORES = {"accuracy": ("Accuracy", "paper_accuracy"), "macro_f1": ("Macro F1", "paper_f1")}
 _TWITTER = {
     "table8": "Table 8: lexical features alone",
@@ -65,20 +68,21 @@ def reddit_tables(reports: Reports) -> Iterator[Table]:
             columns += [("Paper", _cells(sizes[f"paper_{name}"].map(count)))]
         note = "Training includes the validation rows."
         yield Table("Table 1: comments in each dataset", None, note, _filled(columns))
-    for name, title in _REDDIT.items():
+    for name, titles in _REDDIT.items():
         listed = reports[name][["model"]].merge(scores, on="model")
+        title = titles["csdm" not in set(listed["model"])]
         for dataset, rows in listed.groupby("dataset", sort=False):
             columns = [("Model", _cells(rows["model"])), *_scores(rows, _REDDIT_SCORES, digits=2)]
             size = sizes.set_index("dataset").loc[dataset]
             if size["test_sincere"] == size["test_sarcastic"]:  # sampling leaves few pairs whole
                 columns += [("Paired accuracy", _estimates(rows, "paired_accuracy"))]
-            if "reference" in rows:
-                reference = rows["reference"].iloc[0]
-                columns += [(f"Accuracy against {reference}", _gaps(rows, rows["model"]))]
-            seeds = rows["seeds"].max()
-            note = f"Means over up to {seeds} seeds" if seeds > 1 else "One seed"
-            note += ", with 95% intervals."
-            yield Table(title, dataset, note, _filled([*columns, _seeds(rows)]))
+            columns += [
+                (f"Accuracy against {rows['reference'].iloc[0]}", _gaps(rows, rows["model"])),
+                ("Rows learned from", _cells(rows["learned_from"].map(count))),
+                ("Seeds", _cells(rows["seeds"].map(count))),
+            ]
+            note = "Means over each row's seeds, with 95% intervals."
+            yield Table(title, dataset, note, _filled(columns))
 
 
 def twitter_tables(reports: Reports) -> Iterator[Table]:
@@ -110,10 +114,6 @@ def ablation_tables(reports: Reports) -> Iterator[Table]:
 
 def _cells(texts: pd.Series) -> list[Entry]:
     return list(map(Entry, texts))
-
-
-def _seeds(rows: pd.DataFrame) -> Column:
-    return "Seeds", [Entry(str(n) if rows["seeds"].max() > 1 else "") for n in rows["seeds"]]
 
 
 def _approach(row: Any) -> Entry:

@@ -1,6 +1,7 @@
 """Writing a table that people open in a spreadsheet."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ DIGITS = 4
 _FORMULA = r"\s*[=+\-@]"
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = table.replace(f"^({_FORMULA})", r"'\1", regex=True)
     safe.to_csv(path, index=False, float_format=f"%.{DIGITS}f", lineterminator="\n")
@@ -21,10 +22,14 @@ def read_table(path: Path) -> pd.DataFrame:
     try:
         table = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
     except pd.errors.EmptyDataError:  # a table with no rows may have no columns either
-        return pd.DataFrame(columns=["dataset", "model"], dtype="str")
+        return _no_table()
     return table.replace(f"^'({_FORMULA})", r"\1", regex=True)
 
 
-def read_tables(folders: Mapping[str, str]) -> dict[str, pd.DataFrame]:
-    """Other reports by name, such as `table3`, given their jobs' folders by file name."""
-    return {Path(file).stem: read_table(Path(folders[file], file)) for file in folders}
+def read_tables(files: Iterable[str]) -> dict[str, pd.DataFrame]:
+    """By name, such as `table3`. One that the run does not have is empty."""
+    return defaultdict(_no_table, {Path(file).stem: read_table(Path(file)) for file in files})
+
+
+def _no_table() -> pd.DataFrame:
+    return pd.DataFrame(columns=["dataset", "model"], dtype="str")

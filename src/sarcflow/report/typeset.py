@@ -1,11 +1,12 @@
-"""The papers' tables in Markdown or LaTeX, for pasting. Each caption names the preset."""
+"""The papers' tables in Markdown and LaTeX, for pasting. Each caption names the preset."""
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
-from sarcflow.report.paper_tables import Entry, Table, reddit_tables, twitter_tables
-from sarcflow.report.tables import read_tables
+import pandas as pd
+
+from sarcflow.report.paper_tables import Entry, Reports, Table, reddit_tables, twitter_tables
 from sarcflow.report.wording import DASH, MINUS
 
 _LATEX = str.maketrans(
@@ -15,31 +16,20 @@ _LATEX = str.maketrans(
     | {MINUS: "$-$", DASH: "--", "≤": r"$\leq$"}
 )
 _LATEX_HEAD = r"% Needs \usepackage{booktabs,graphicx}."
-_LATEX_TABLE = r"""\begin{table}[htbp]
-\centering
-\caption{%(caption)s}
-\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-\begin{tabular}{%(alignment)s}
-\toprule
-%(headings)s
-\midrule
-%(rows)s
-\bottomrule
-\end{tabular}}
-\end{table}"""
+_FIT_THE_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
-def run(
-    folder: Path, file: str, preset: str, reports: dict[str, str], data: dict[str, dict[str, Any]]
-) -> None:
-    head, form = (_LATEX_HEAD, latex) if file.endswith(".tex") else ("# Tables", markdown)
-    read = read_tables(reports)
-    tables = [*reddit_tables(read), *twitter_tables(read)]
-    parts = [form(table, _caption(table, preset, data)) for table in tables]
-    (folder / file).write_text("\n\n".join([head, *parts]) + "\n", encoding="utf-8")
+def documents(reports: Reports, preset: str, data: Mapping[str, Any]) -> tuple[str, str]:
+    """The text of tables.md and of tables.tex."""
+    tables = [*reddit_tables(reports), *twitter_tables(reports)]
+
+    def document(head: str, form: Any) -> str:
+        return "\n\n".join([head, *(form(t, _caption(t, preset, data)) for t in tables)]) + "\n"
+
+    return document("# Tables", markdown), document(_LATEX_HEAD, latex)
 
 
-def _caption(table: Table, preset: str, data: dict[str, dict[str, Any]]) -> str:
+def _caption(table: Table, preset: str, data: Mapping[str, Any]) -> str:
     shown = [table.dataset] if table.dataset else [row[0].text for row in table.rows]
     invented = ", ".join(name for name in shown if data[name]["invented"])
     title = f"{table.title}, on {table.dataset}" if table.dataset else table.title
@@ -72,10 +62,19 @@ def latex(table: Table, caption: str) -> str:
         text = rf"\textbf{{{escape(cell.text)}}}" if cell.best else escape(cell.text)
         return rf"{text} {{\scriptsize ({escape(cell.aside)})}}" if cell.aside else text
 
-    return _LATEX_TABLE % {
-        # LaTeX numbers the table itself.
-        "caption": escape(re.sub(r"^Table \d+: (.)", lambda start: start[1].upper(), caption)),
-        "alignment": "l" + "r" * (len(table.columns) - 1),
-        "headings": " & ".join(map(escape, table.headings)) + r" \\",
-        "rows": "\n".join(" & ".join(map(cell, row)) + r" \\" for row in table.rows),
-    }
+    number, _, words = caption.partition(": ")  # LaTeX numbers the table itself
+    cells = pd.DataFrame([map(cell, row) for row in table.rows])
+    typeset = (
+        cells.set_axis(list(map(escape, table.headings)), axis="columns")
+        .style.hide(axis="index")
+        .to_latex(
+            column_format="l" + "r" * (len(table.columns) - 1),
+            position="htbp",
+            position_float="centering",
+            hrules=True,
+            caption=escape(words[0].upper() + words[1:]),
+            label=":".join(filter(None, ["tab", number.lower().replace(" ", ""), table.dataset])),
+        )
+    )
+    typeset = typeset.replace(r"\begin{tabular}", f"{_FIT_THE_LINE}\n\\begin{{tabular}}")
+    return typeset.replace(r"\end{tabular}", r"\end{tabular}}").rstrip()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import math
 import time
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from sarcflow.batches import Examples, has_bfloat16
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
-from sarcflow.lazy import torch
+from sarcflow.lazy import nn, torch
 
 if TYPE_CHECKING:
     from sarcflow.models.neural.network import Network
@@ -46,7 +47,10 @@ class Loop:
             self.weights, lr=network.lr, weight_decay=network.weight_decay, **options
         )
         self.steps_per_epoch = math.ceil(len(training) / network.batch_size)
-        self.average = self._copy() if network.averaging else []
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(self.optimizer, self._share_of_rate)
+        # The trained weights alone, since a copy of a frozen encoder would double the memory.
+        self.averaged = nn.ParameterList(self.weights if network.averaging else [])
+        self.average = torch.optim.swa_utils.AveragedModel(self.averaged, avg_fn=self._blend)
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
 
@@ -57,12 +61,13 @@ class Loop:
             started, epoch = time.perf_counter(), len(self.history) + 1
             loss = self._train_epoch(epoch)
             speed = len(self.training) / (time.perf_counter() - started)
-            self._swap_average()
-            auc = roc_auc(self.validation_labels, self.network.score_examples(self.validation))
-            self.history.append({"epoch": epoch, "training_loss": loss, "validation_roc_auc": auc})
-            if self._best_epoch() == epoch:
-                self.best = self._copy()
-            self._swap_average()
+            with self._with_average():
+                auc = roc_auc(self.validation_labels, self.network.score_examples(self.validation))
+                self.history.append(
+                    {"epoch": epoch, "training_loss": loss, "validation_roc_auc": auc}
+                )
+                if self._best_epoch() == epoch:
+                    self.best = self._copy()
             log.info(
                 f"epoch {epoch}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
                 f"{speed:.0f} posts a second"
@@ -91,36 +96,40 @@ class Loop:
         progress = tqdm(batches, title, leave=False, disable=None)
         total = torch.zeros((), device=device)
         network.layers_.train()
-        for step, rows in enumerate(progress, start=(epoch - 1) * self.steps_per_epoch + 1):
-            self.optimizer.param_groups[0]["lr"] = self._rate(step)
+        for rows in progress:
             with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
                 loss = network.loss(self.training.batch(rows, device))
             loss.backward()
             self.optimizer.step()
             self.optimizer.zero_grad()
+            self.schedule.step()
             with torch.no_grad():
                 network.after_update()
-                self._update_average(step)
+                self.average.update_parameters(self.averaged)
                 total += loss * len(rows)
         if not total.isfinite():
             raise SarcflowError(f"{title} diverged: the loss is not finite. Lower its `lr`.")
         return total.item() / len(self.training)
 
-    def _rate(self, step: int) -> float:
-        lr, warmup = self.network.lr, self.network.warmup
-        done = (step - 0.5) / (self.network.epochs * self.steps_per_epoch)
-        return lr * min(done / warmup, (1 - done) / (1 - warmup)) if warmup else lr
+    def _share_of_rate(self, steps_done: int) -> float:
+        warmup = self.network.warmup
+        done = (steps_done + 0.5) / (self.network.epochs * self.steps_per_epoch)
+        return min(done / warmup, (1 - done) / (1 - warmup)) if warmup else 1
 
-    def _update_average(self, step: int) -> None:
-        span = max(1, min(step, self.network.averaging * self.steps_per_epoch))
-        for average, weight in zip(self.average, self.weights, strict=False):
-            average.lerp_(weight, 1 / span)
+    def _blend(self, average: torch.Tensor, weight: torch.Tensor, _: object) -> torch.Tensor:
+        span = min(self.schedule.last_epoch, self.network.averaging * self.steps_per_epoch)
+        return average.lerp_(weight, 1 / max(1, span))
 
-    def _swap_average(self) -> None:
-        for number, average in enumerate(self.average):  # one at a time, to spare memory
-            weight = self.weights[number].detach()
-            self.average[number] = weight.clone()
-            weight.copy_(average)
+    @contextmanager
+    def _with_average(self) -> Iterator[None]:
+        """For the while, the network has the averaged weights in place of its latest ones."""
+        if not self.network.averaging:
+            yield
+            return
+        latest = self._copy()
+        self._assign(list(self.average.parameters()))
+        yield
+        self._assign(latest)
 
     def _copy(self) -> list[torch.Tensor]:
         return [weight.detach().clone() for weight in self.weights]
@@ -132,14 +141,18 @@ class Loop:
 
     def _checkpoint(self) -> None:
         if self.network.checkpoint:
-            state = self.weights, self.optimizer.state_dict(), self.average, self.best, self.history
+            states = [part.state_dict() for part in (self.optimizer, self.schedule, self.average)]
+            state = self.weights, states, self.best, self.history
             with atomic(self.network.checkpoint) as draft:
                 torch.save(state, draft)
 
     def _resume(self) -> None:
         if self.network.checkpoint and self.network.checkpoint.exists():
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
-            weights, optimizer, self.average, self.best, self.history = state
+            weights, states, self.best, self.history = state
             self._assign(weights)
-            self.optimizer.load_state_dict(optimizer)
+            for part, saved in zip(
+                (self.optimizer, self.schedule, self.average), states, strict=True
+            ):
+                part.load_state_dict(saved)
             log.info("resuming after epoch %d", len(self.history))

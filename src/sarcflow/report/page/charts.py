@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MaxNLocator
 
 from sarcflow.report.paper_tables import Reports
 
@@ -59,7 +60,8 @@ def curves(reports: Reports) -> dict[str, list[Curves]]:
     charts: dict[str, list[Curves]] = {}
     for report, title, across, up in _CURVES:
         shares = report != "learning"
-        for dataset, rows in reports[report].dropna(subset=up).groupby("dataset", sort=False):
+        points = reports[report].reindex(columns=["dataset", "model", across, up]).dropna()
+        for dataset, rows in points.groupby("dataset", sort=False):
             x = axis(across, [0, 1] if shares else [0, *rows[across], 4], _SIDE)
             y = axis(up, [0, 1] if shares else rows[up], -_SIDE)
             lines = {
@@ -78,12 +80,9 @@ def speed(scores: pd.DataFrame) -> dict[str, Scatter]:
 def axis(column: str, values: Iterable[float], pixels: int) -> Axis:
     """An axis with round ticks that enclose the values."""
     low, high = np.quantile(list(values), [0, 1])
-    span = high - low or 0.1
-    unit = 10 ** math.floor(math.log10(span / 5))
-    step = next(unit * times for times in (1, 2, 5, 10) if span / (unit * times) <= 6)
-    first = math.floor(round(low / step, 6))
-    last = max(math.ceil(round(high / step, 6)), first + 1)
-    ticks = {place * step: f"{place * step:g}" for place in range(first, last + 1)}
+    locator = MaxNLocator(6, steps=[1, 2, 5, 10])
+    found = locator.tick_values(low, high if high > low else low + 0.1).round(9)
+    ticks = {float(value): f"{value + 0:g}" for value in found}
     title = column.replace("_", " ").capitalize().replace("roc auc", "ROC AUC")
     return Axis(title, ticks, pixels)
 

@@ -56,9 +56,27 @@ for (const panel of document.querySelectorAll("#curves .panel")) {
   }
 }
 
-for (const form of document.querySelectorAll(".filter")) {
+// A choice holds for every dataset that offers it.
+const filters = document.querySelectorAll(".filter");
+for (const form of filters) {
   filterMistakes(form);
-  form.addEventListener("change", () => filterMistakes(form));
+  form.addEventListener("change", () => {
+    for (const other of filters) {
+      for (const { name, value } of form.querySelectorAll("select")) {
+        const select = other.elements[name];
+        if ([...select.options].some((option) => option.value === value)) select.value = value;
+      }
+      filterMistakes(other);
+    }
+  });
 }
+
+const overflow = new ResizeObserver((boxes) => {
+  for (const { target } of boxes) {
+    const isWide = target.scrollWidth > target.clientWidth + 1;
+    requestAnimationFrame(() => target.classList.toggle("wide", isWide));
+  }
+});
+for (const box of document.querySelectorAll(".scroll")) overflow.observe(box);
 
 document.body.classList.add("scripted");

@@ -1,0 +1,16 @@
+from sarcflow.evaluation.holdout import hold_out
+from sarcflow.models.detector import Detector
+from sarcflow.pipeline.jobs import Job, run
+from sarcflow.pipeline.steps import divide, gather, write_cells
+
+
+def model_fold(job: Job) -> None:
+    posts, chain = gather(job)
+    training, test = divide(job, posts)
+    share, seed = job.params.validation_share, job.params.folds["seed"]
+    training = hold_out(training, "validation", share, seed)
+    detector = Detector.train(job.wildcards.model, chain, training, job.wildcards.dataset)
+    write_cells(job, test, {("own", detector.name): detector.score(test)}, detector.threshold)
+
+
+run(snakemake, model_fold)
