@@ -1,12 +1,15 @@
 import bz2
 import hashlib
+import os
+import random
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from sarcflow.corpora import downloads
-from sarcflow.corpora.downloads import Remote, locate
+from sarcflow.corpora.catalogue import Remote
+from sarcflow.corpora.downloads import locate
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.source import Source
 
@@ -97,3 +100,28 @@ def test_a_failed_download_says_what_to_do_and_keeps_nothing(
 def test_a_misspelt_name_lists_the_names():
     with pytest.raises(SarcflowError, match=r"sarc-poll does not exist.*sarc-pol, sarc-main"):
         locate("sarc-poll")
+
+
+def test_an_archive_that_is_cut_short_is_not_kept(site, tmp_path):
+    whole = bz2.compress(random.Random(0).randbytes(300_000).hex().encode(), compresslevel=1)
+    site.pages = {"/comments.json.bz2": whole[:-100]}  # the server sends no Content-Length
+    with pytest.raises(SarcflowError, match="cut short"):
+        downloads.fetch("sarc-pol", "comments.json.bz2")
+    assert list((tmp_path / "sarc-pol").iterdir()) == []
+    site.pages = {"/comments.json.bz2": whole}
+    assert downloads.fetch("sarc-pol", "comments.json.bz2").read_bytes() == whole
+
+
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660)])
+def test_a_download_follows_the_umask(umask, mode):
+    before = os.umask(umask)
+    try:
+        file = downloads.fetch("ghosh", "Test_v1.txt")
+    finally:
+        os.umask(before)
+    assert file.stat().st_mode & 0o777 == mode
+
+
+def test_a_users_own_file_wins_over_a_corpus_with_a_common_name(site, save, monkeypatch):
+    monkeypatch.chdir(save("own/complaints", "late again\n").parent)
+    assert Source(source="complaints").read()["text"].tolist() == ["late again"]
