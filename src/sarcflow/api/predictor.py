@@ -4,12 +4,11 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from sarcflow.api import explanation
+from sarcflow.api import explanation, shipped
 from sarcflow.api.data import Data, source_of
 from sarcflow.api.scoring import FLAG, SCORE, verdicts
 from sarcflow.errors import SarcflowError
@@ -22,8 +21,8 @@ log = logging.getLogger(__name__)
 
 
 def load(folder: str | os.PathLike[str], device: str = "auto") -> "Predictor":
-    """Open a detector that `sarcflow train` or the workflow saved."""
-    return Predictor(Detector.load(Path(folder).expanduser(), device))
+    """Open `"starter"`, `"starter-large"`, or a detector that training or the workflow saved."""
+    return Predictor(Detector.load(shipped.folder_of(folder), device))
 
 
 class Predictor:

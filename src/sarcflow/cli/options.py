@@ -55,7 +55,7 @@ def add_json(command: argparse.ArgumentParser) -> None:
 
 
 def add_detector(command: argparse.ArgumentParser) -> None:
-    command.add_argument("detector", metavar="DETECTOR", help="the folder that training wrote")
+    command.add_argument("detector", metavar="DETECTOR", help="a folder, starter or starter-large")
     command.add_argument("--threshold", type=float, help="flag from this score, not its own")
     command.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or mps")
 

@@ -5,14 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import cast
 
-from sarcflow.corpora.downloads import TWEETS, official, sarc_names
+from sarcflow.corpora.catalogue import TWEETS, official, sarc_names
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import HEADER_SEARCH_ROWS
 from sarcflow.ingest.options import Format, Options, header_names
 from sarcflow.ingest.records import records
 from sarcflow.ingest.streams import data_name, open_text, stored
 
-CORPORA = ("sarc", "ghosh", "isarcasmeval")
+CORPORA = ("sarc", "ghosh", "isarcasmeval", "collected")
 
 _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
@@ -37,6 +37,10 @@ def recognise(path: Path, options: Options, unbalanced: bool) -> tuple[Format, l
 
 
 def _folder(folder: Path, unbalanced: bool) -> tuple[Format, list[Path]]:
+    from sarcflow.corpora.collected import files_in
+
+    if files := files_in(folder):
+        return "collected", files
     layouts: dict[Format, list[str]] = {
         "sarc": sarc_names(unbalanced),
         "ghosh": [remote.name for remote in TWEETS["ghosh"]],

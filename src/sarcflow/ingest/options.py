@@ -11,6 +11,7 @@ DELIMITERS = ",;\t|"
 
 # Each is the name of its reader's module.
 Format = Literal[
+    "collected",
     "delimited",
     "ghosh",
     "isarcasmeval",

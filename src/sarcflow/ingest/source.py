@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sarcflow.corpora import downloads
+from sarcflow.corpora import catalogue, downloads
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest import formats
 from sarcflow.ingest.batching import Chunk
@@ -42,10 +42,10 @@ class Source(Options):
         return posts.assign(id=_unique(posts["id"]))
 
     def _recognised(self) -> tuple[Format, list[Path]]:
-        if self.source in downloads.VECTORS:
+        if self.source in catalogue.VECTORS:
             raise SarcflowError(
                 f"{self.source} holds word vectors, not posts; "
-                f"give a file, a folder, or one of {', '.join(downloads.DATASETS)}."
+                f"give a file, a folder, or one of {', '.join(catalogue.DATASETS)}."
             )
         path = downloads.locate(self.source, self.unbalanced)
         return formats.recognise(path, self, self.unbalanced)
@@ -53,7 +53,7 @@ class Source(Options):
     def _read_files(self) -> Iterator[Chunk]:
         format, files = self._recognised()
         reader = importlib.import_module(self.reader())
-        if format == "sarc":  # its files mean nothing apart
+        if format in ("sarc", "collected"):  # their files mean nothing apart
             yield from reader.batches_of_all(files, self)
         else:
             for path in files:

@@ -48,11 +48,11 @@ class Destination:
     def write(self, batches: Iterable[pd.DataFrame]) -> None:
         module, function = _WRITERS[self.format]
         write = getattr(importlib.import_module(f"sarcflow.output.{module}"), function)
-        with self._open() as stream:
+        with self.open() as stream:
             write(batches, stream)
 
     @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[IO[bytes]]:
         if self.path is None:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()

@@ -42,7 +42,11 @@ def _all_rows(batches: Iterable[pd.DataFrame]) -> Iterable[Iterable[Any]]:
 def _cell(sheet: Any, value: Any, row: int) -> Any:
     if value is None or _has_a_cell_type(value):
         return value
-    text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", as_text(value) or "")
+    return text_cell(sheet, as_text(value) or "", row)
+
+
+def text_cell(sheet: Any, text: str, row: int) -> Any:
+    text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
     if len(text) > MAX_CHARACTERS:
         raise _too_much(f"{MAX_CHARACTERS:,} characters in a cell, and row {row} has more")
     cell = WriteOnlyCell(sheet, text)
