@@ -68,9 +68,9 @@ def for_each(files, datasets):
 def files_of(step, dataset):
     """The outputs, by name, of the job that fits this step."""
     name = step_name(step.step)
-    rule = getattr(rules, name if name in STEPS_WITH_RULES else "features")
+    maker = getattr(rules, name if name in STEPS_WITH_RULES else "features")
     wildcards = {"dataset": dataset, "form": step.form, "step": step.name}
-    return {output: str(file).format(**wildcards) for output, file in rule.output.items()}
+    return {output: str(file).format(**wildcards) for output, file in maker.output.items()}
 
 
 @functools.cache
@@ -263,9 +263,9 @@ def resources_for(steps=lambda wildcards: [], **more):
 def check_receipts():
     """Before Snakemake plans, tell it by their times which outputs are current."""
     # A download is final, and a rule with no output always runs.
-    checked = [rule for rule in workflow.rules if rule.output and rule.name != "download"]
-    for rule in checked:
-        rule.set_input(receipts=str(receipts.CLOCK))
+    checked = [each for each in workflow.rules if each.output and each.name != "download"]
+    for each in checked:
+        each.set_input(receipts=str(receipts.CLOCK))
     if not workflow.is_main_process:
         return
     if receipts.lock():

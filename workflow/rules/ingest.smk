@@ -17,7 +17,7 @@ rule copy_raw:
     input:
         originals=lambda wildcards: RAW[wildcards.dataset].originals,
     output:
-        copy=directory(f"{COPIES}/{PRESET}/{{dataset}}"),
+        folder=directory(f"{COPIES}/{PRESET}/{{dataset}}"),
     params:
         source=lambda wildcards: SOURCES[wildcards.dataset].source,
     log:

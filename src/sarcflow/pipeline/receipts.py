@@ -5,6 +5,7 @@ digests of all that it read and wrote. Before Snakemake plans, `settle` makes an
 receipt holds as new as its inputs, and any other older than all of them.
 """
 
+import atexit
 import functools
 import json
 import os
@@ -20,7 +21,6 @@ OUTDATED, CURRENT = 10**9, 2 * 10**9  # nanoseconds into 1970
 # An input of every rule, dated CURRENT. Without it, Snakemake would accept an outdated file whose
 # other inputs are missing, or as old as it.
 CLOCK = digests.SCRATCH / "receipts-were-checked"
-_held: list[object] = []
 _FOLDER = ".receipts"
 _FOLDER_TIME = ".snakemake_timestamp"  # Snakemake reads a folder's time from this, if it is there
 
@@ -51,7 +51,7 @@ def write(recipe: dict[str, Any], inputs: dict[str, Any], outputs: list[str]) ->
 
 
 def place(output: str | Path) -> Path:
-    """Where the output's receipt lies: in a folder that DVC versions, so that they travel together."""
+    """Where the output's receipt lies: in a folder that DVC versions, so they travel together."""
     path = Path(output)
     top = Path("results") if path.parts[0] == "results" else path.parent
     return top / _FOLDER / f"{path.relative_to(top)}.json"
@@ -61,10 +61,12 @@ def lock() -> bool:
     """Take the folder until this process ends. False if a run is making files in it."""
     from filelock import FileLock, Timeout
 
+    held = FileLock(digests.SCRATCH / "lock")
     try:
-        _held.append(FileLock(digests.SCRATCH / "lock").acquire(blocking=False))
+        held.acquire(blocking=False)
     except Timeout:
         return False
+    atexit.register(held.release)
     return True
 
 
