@@ -31,4 +31,5 @@ def where_it_helps(device: torch.device) -> AbstractContextManager[Any]:
     """`OneDnnLinear` when scoring on an x86 processor, and otherwise no change."""
     x86 = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
     scoring = device.type == "cpu" and not torch.is_grad_enabled()
+    scoring = scoring and not torch.is_autocast_enabled("cpu")
     return OneDnnLinear() if x86 and scoring else nullcontext()

@@ -34,7 +34,11 @@ class Encodings(Step):
     @cached_property
     def encoder_(self) -> Encoder:
         """Opened when first used, since training a head on stored encodings never needs it."""
-        return Encoder(self._saved or self.encoder)
+        return Encoder(self._saved or self.encoder, saved=bool(self._saved))
+
+    def fit(self, posts: pd.DataFrame) -> Self:
+        self.encoder_.check_fits(self.max_tokens, "steps.encodings.max_tokens")
+        return self
 
     def width(self) -> int:
         return read_json(self._saved / "width.json") if self._saved else self.encoder_.width

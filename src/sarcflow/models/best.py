@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt
 
 from sarcflow.batches import Batch
+from sarcflow.embed.tokens import Inputs
 from sarcflow.features.signals import TABLE_GROWTH, Signals
 from sarcflow.lazy import torch
-from sarcflow.models.neural.layers import weighted_sum
-from sarcflow.models.neural.pretrained import PretrainedNetwork
+from sarcflow.models.neural.pretrained import PretrainedNetwork, own_tokens
 from sarcflow.models.stack import Stack
 from sarcflow.posts import labels
 from sarcflow.settings import Rate
@@ -27,28 +27,30 @@ class Best(PretrainedNetwork):
     ngrams: bool
     history: bool
 
-    def inputs(self, posts: pd.DataFrame) -> dict[str, Any]:
-        own = self.encoder_.token_ids(posts["text"], self.max_tokens)
+    def longest_input(self) -> int:
+        second_marker = self.tokens_.markers(pair=True) - self.tokens_.markers()
+        return self.max_tokens + (self.parent_tokens and self.parent_tokens + second_marker)
+
+    def inputs(self, posts: pd.DataFrame) -> Inputs:
         parents = posts["parent"].fillna("")
+        if not self.is_format_1:
+            return self.tokens_.pairs(posts["text"], self.max_tokens, parents, self.parent_tokens)
+        own = self.tokens_.inputs(posts["text"], self.max_tokens)
         context = self.encoder_.token_ids(parents, self.parent_tokens + 2)  # with its two markers
         joined = [
-            self.encoder_.joined(first, second) if parent and self.parent_tokens else first
-            for first, second, parent in zip(own, context, parents, strict=True)
+            [*first, *second[1:]][: self.tokens_.positions]
+            if parent and self.parent_tokens
+            else first
+            for first, second, parent in zip(own["token_ids"], context, parents, strict=True)
         ]
-        return {"token_ids": joined, "own_length": map(len, own)}
+        return own | {"token_ids": joined}
 
-    def pooled(self, batch: Batch) -> torch.Tensor:
-        """The mean vector of the post's own tokens, which have attended to the parent's."""
-        mask, length = batch["mask"], batch["own_length"].unsqueeze(1)
-        own = torch.arange(mask.shape[1], device=mask.device) < length
-        if self.output.training:
-            mask = mask & (
-                own | (torch.rand(length.shape, device=mask.device) >= self.parent_dropout)
-            )
-        return weighted_sum(own / length, self.encoder_.states(batch["token_ids"], mask))
-
-    def logits(self, batch: Batch) -> torch.Tensor:
-        return self.output(self.pooled(batch)).squeeze(1)
+    def attended(self, batch: Batch) -> torch.Tensor:
+        mask = batch["mask"]
+        if not self.encoder_.network.training:
+            return mask
+        with_parent = torch.rand(len(mask), 1, device=mask.device) >= self.parent_dropout
+        return mask & (own_tokens(batch) | with_parent)
 
     def fit(self, posts: pd.DataFrame) -> Self:
         self.signals_ = Signals(ngrams=self.ngrams, history=self.history)
@@ -67,8 +69,7 @@ class Best(PretrainedNetwork):
         return self.stack_.score(self._with_encoder(posts, self.signals_.transform(posts)))
 
     def _with_encoder(self, posts: pd.DataFrame, signals: pd.DataFrame) -> pd.DataFrame:
-        scores = super().score(posts).clip(1e-9, 1 - 1e-9)
-        return signals.assign(encoder=np.log(scores / (1 - scores)))
+        return signals.assign(encoder=self.log_odds(self.vectors(self.inputs(posts))))
 
     def save(self, folder: Path) -> None:
         super().save(folder)
