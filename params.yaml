@@ -233,13 +233,6 @@ models:
   best-no-history: {like: best-small, history: false}
   best-encoder: {like: best-small, ngrams: false, history: false}
 
-# What `sarcflow train starter` trains, for people with no labels of their own.
-starter:
-  model: best
-  # At most this many posts of each. `everyday` is data/sample/everyday.csv, which is invented.
-  mix: {isarcasmeval: 4000, ghosh: 4000, sarc-pol: 4000, everyday: 4000}
-  false_alarms: 0.06 # the share of sincere customer posts that its threshold lets it flag
-
 # A preset names a run's inputs, never its hyperparameters. Add one for your own files.
 # `datasets` are for the Reddit paper and `tweets` for the Twitter one; either may be left out.
 # A source or vector file is a path or a named download. Without vector files, fastText is trained

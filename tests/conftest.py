@@ -11,13 +11,13 @@ from hypothesis import settings
 
 from sarcflow.ingest.source import Source
 from sarcflow.models.detector import Detector
-from sarcflow.params import Params
+from sarcflow.params import Params, with_defaults
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
-DEFAULTS = yaml.safe_load((ROOT / "params.yaml").read_text())
+DEFAULTS = with_defaults(yaml.safe_load((ROOT / "params.yaml").read_text()))
 
 
 def pytest_generate_tests(metafunc):
@@ -25,6 +25,13 @@ def pytest_generate_tests(metafunc):
     if "model" in metafunc.fixturenames:
         entries = DEFAULTS["models"]
         metafunc.parametrize("model", [name for name in entries if "like" not in entries[name]])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SARCFLOW_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture

@@ -10,8 +10,16 @@ MAX_WORDS = 300  # each one costs a scoring of the whole post
 
 
 def explain(detector: Detector, post: pd.DataFrame) -> dict[str, Any]:
-    """`contributions`, largest first and positive towards sarcasm, and any `attention`."""
+    """`contributions`, largest first and positive towards sarcasm, and any `attention`.
+
+    Of a post that was read in parts, they are those of the `passage` that scored highest.
+    """
     model, features = detector.model, detector.features(post)
+    if hasattr(model, "telling_passage") and (passage := model.telling_passage(features)):
+        part = post.assign(text=passage)
+        changes = _leave_out(detector, part, passage.split())
+        return {"method": "leave_out", "passage": passage, "contributions": changes}
+    found: dict[str, Any]
     if hasattr(model, "contributions"):
         found = {"method": "model", "contributions": model.contributions(features)[0]}
     else:

@@ -1,43 +1,73 @@
-"""The starter detector, for people with no labels: public corpora, and a cautious threshold."""
+"""Rebuilding the detectors that come with the package. docs/starter.md describes the recipe."""
 
 import dataclasses
+import logging
+from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
-from sarcflow.api.labelled import Labelled
-from sarcflow.evaluation.holdout import shuffle_keys
+from sarcflow.api import shipped
+from sarcflow.api.mix import mixed
 from sarcflow.evaluation.metrics import summary, threshold_flagging
-from sarcflow.ingest.source import Source
+from sarcflow.models.adapted import Adapted
 from sarcflow.models.detector import Detector
 from sarcflow.params import Params
-from sarcflow.posts import as_posts, labels, thread_of
-from sarcflow.project.template import ROOT
+from sarcflow.posts import as_posts, labels
+
+log = logging.getLogger(__name__)
+
+
+def model_of(name: str, params: Params) -> str:
+    """The entry in `models` that the starter of this name is trained with."""
+    return params.starter.model if name == "starter" else name
+
+
+def train(
+    name: str,
+    params: Params,
+    model: str | None = None,
+    paths: Mapping[str, str] | None = None,
+    checkpoint: Path | None = None,
+) -> Detector:
+    """Train `starter` or `starter-large`. `paths` says where sources, or the teacher, are kept."""
+    model, paths, recipe = model or model_of(name, params), paths or {}, params.starter
+    chain = params.chain(model, params.seeds[0])
+    learner = list(chain.values())[-1]
+    posts, for_teacher = mixed(params, paths)
+    if isinstance(learner, Adapted):
+        learner.checkpoint = checkpoint
+        if name == "starter" and len(for_teacher):
+            log.info(f"Scoring {len(for_teacher):,} posts with {recipe.teacher}.")
+            folder = shipped.folder_of(paths.get(recipe.teacher, recipe.teacher))
+            scores = Detector.load(folder, params.device).score(for_teacher)
+            taught = for_teacher.assign(taught=scores, label=(scores > 0.5).astype(int))
+            posts = as_posts(pd.concat([posts, taught]).drop(columns="id"))
+    log.info(f"Training {model} on {(posts['split'] == 'train').sum():,} posts.")
+    return cautious(
+        Detector.train(model, chain, posts, "public corpora"), posts, recipe.false_alarms
+    )
+
+
+def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> Detector:
+    """Set the threshold to flag this share of the labelled corpora's sincere validation posts.
+
+    The corpora hold far more sarcasm than ordinary posts do, so their own balance is no guide.
+    """
+    held = posts[posts["split"] == "validation"]
+    held = held[labels(held).groupby(held["corpus"]).transform("any")]
+    truth, scores = labels(held).to_numpy(), detector.validation_scores(held)
+    threshold = threshold_flagging(false_alarms, scores[truth == 0])
+    validation = summary(truth, scores, threshold)
+    return dataclasses.replace(detector, threshold=threshold, validation=validation)
+
 
 NAME = "starter"
-_CUSTOMERS = ROOT / "data" / "sample" / "customers.csv"
-# The corpora hold next to no sincere praise, so these invented posts supply it.
-_BUILT_IN = {"everyday": str(ROOT / "data" / "sample" / "everyday.csv")}
 
 
 def mixed_posts(params: Params) -> pd.DataFrame:
-    """Training and validation rows of each corpus. Only their text travels to other domains."""
-    parts = []
-    for source, most in params.starter.mix.items():
-        posts = Labelled(_BUILT_IN.get(source, source), {}, params).for_training()
-        posts = posts[posts["split"] != "test"].assign(thread=thread_of)
-        order = shuffle_keys(posts["thread"], params.split.seed, NAME).sort_values(kind="stable")
-        chosen = posts.loc[order.index[:most], ["text", "label", "thread", "split"]]
-        parts.append(chosen.assign(thread=f"{source} " + chosen["thread"]))
-    return as_posts(pd.concat(parts))
+    return mixed(params, {})[0]
 
 
 def for_ordinary_posts(detector: Detector, false_alarms: float) -> Detector:
-    """Raise the threshold until it flags only this share of sincere customer posts.
-
-    The corpora hold far more sarcasm than ordinary posts do, and far less sincere praise.
-    """
-    posts = Source(source=str(_CUSTOMERS)).read().query("split == 'validation'")
-    truth, scores = labels(posts).to_numpy(), detector.score(posts)
-    threshold = max(detector.threshold, threshold_flagging(false_alarms, scores[truth == 0]))
-    validation = summary(truth, scores, threshold)
-    return dataclasses.replace(detector, threshold=threshold, validation=validation)
+    return detector

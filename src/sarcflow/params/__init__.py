@@ -19,8 +19,9 @@ from sarcflow.evaluation.tweets import Labelling, Odds, TweetSplit
 from sarcflow.models.base import Model
 from sarcflow.models.twitter.baselines import Baselines
 from sarcflow.params.presets import Dataset, Name, Preset, Tweets
+from sarcflow.params.starter import Starter
 from sarcflow.preprocess.marks import Marks
-from sarcflow.settings import Count, Seed, Settings, Share
+from sarcflow.settings import Count, Seed, Settings
 from sarcflow.step import Step
 
 DEFAULTS = Path(__file__).with_name("defaults.yaml")
@@ -45,12 +46,6 @@ class Twitter(Settings):
     foreign_odds: Odds
     folds: Folds
     baselines: Baselines
-
-
-class Starter(Settings):
-    model: str
-    mix: Annotated[dict[str, Count], Field(min_length=1)]
-    false_alarms: Share
 
 
 class Params(Settings):

@@ -93,11 +93,15 @@ models:
   best-no-ngrams: {like: best-small, ngrams: false}
   best-no-history: {like: best-small, history: false}
   best-encoder: {like: best-small, ngrams: false, history: false}
+  adapted:
+    {first_seed_only: true, rank: 16, adapted_layers: 9, max_tokens: 96, dropout: 0.1,
+     optimizer: AdamW, lr: 0.0004, warmup: 0.06, batch_size: 24, epochs: 1, patience: 1,
+     mixed_precision: true, threads: half}
+  starter: {like: adapted, encoder: FacebookAI/roberta-base}
+  starter-large:
+    {like: adapted, encoder: FacebookAI/roberta-large, rank: 8, adapted_layers: 12, lr: 0.0003}
 
-starter:
-  model: best
-  mix: {isarcasmeval: 4000, ghosh: 4000, sarc-pol: 4000, everyday: 4000}
-  false_alarms: 0.06
+starter: {} # its defaults are in starter.py
 
 presets:
   pol:

@@ -1,0 +1,30 @@
+"""A long text as passages, each short enough for an encoder that learned from posts."""
+
+import bisect
+import itertools
+import math
+import re
+
+_SENTENCE_END = re.compile(r"[.!?\u2026][\"')\]]* ")
+_WORD_END = re.compile(" ")
+
+
+def passages(text: str, token_starts: list[int], most: int) -> list[str]:
+    """All of `text`, in parts of about the same size and of at most `most` tokens.
+
+    A part ends with a sentence where it can, and else with a word.
+    """
+    if len(token_starts) <= most:
+        return [text]
+    breaks = [
+        [bisect.bisect_left(token_starts, found.end() - 1) for found in pattern.finditer(text)]
+        for pattern in (_SENTENCE_END, _WORD_END)
+    ]
+    cuts = [0]
+    while (left := len(token_starts) - cuts[-1]) > most:
+        even = cuts[-1] + left / math.ceil(left / most)
+        first, last = cuts[-1] + most // 4, cuts[-1] + most
+        near = (at[bisect.bisect(at, first) : bisect.bisect(at, last)] for at in breaks)
+        cuts.append(min(next(filter(None, near), [last]), key=lambda cut: abs(cut - even)))
+    edges = [0, *(token_starts[cut] for cut in cuts[1:]), len(text)]
+    return [text[start:end].strip() for start, end in itertools.pairwise(edges)]

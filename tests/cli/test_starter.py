@@ -1,0 +1,96 @@
+"""The starters' recipe, on invented corpora and a tiny encoder."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sarcflow
+from sarcflow.api import mix, shipped
+from sarcflow.params import Params
+
+
+@pytest.fixture
+def recipe():
+    forum = pd.DataFrame({"text": [f"Forum post {n}" for n in range(120)], "label": [0, 1] * 60})
+    forum.assign(split=["test"] * 10 + ["train"] * 110).to_csv("forum.csv", index=False)
+    Path("exam.csv").write_text("text,label\n@ann FORUM post 10!,1\nforum post 11 #sarcasm,0\n")
+    moods = ["positive", "neutral", "negative", "negative"] * 10
+    reviews = pd.DataFrame({"text": [f"Review {n}" for n in range(40)], "sentiment": moods})
+    reviews.loc[0, "text"] = "forum post 0"
+    reviews.to_csv("reviews.csv", index=False)
+    return {
+        "mix": {"forum.csv": 999, "reviews.csv": 999},
+        "tests": ["exam.csv"],
+        "taught": {"forum.csv": 999, "reviews.csv": 999},
+        "validation_posts": 20,
+    }
+
+
+def drawn(recipe):
+    params = Params.read({})
+    params.starter = type(params.starter).checked(recipe, "starter")
+    return mix.mixed(params, {})
+
+
+def test_no_test_text_is_drawn_and_no_validation_text_is_taught(recipe):
+    posts, taught = drawn(recipe)
+    forum = {f"Forum post {n}" for n in range(12, 120)}
+    reviews = {f"Review {n}" for n in range(1, 40)}
+    not_angry = {f"Review {n}" for n in range(1, 40) if n % 4 < 2}
+    assert set(posts["text"]) == forum | not_angry
+    assert posts.loc[posts["corpus"] == "reviews.csv", "label"].eq(0).all()
+    held = set(posts.loc[posts["split"] == "validation", "text"])
+    assert len(held) == 20 + 19 // 4
+    assert set(taught["text"]) == (forum | reviews) - held
+
+
+def test_a_barred_text_is_not_drawn(recipe, monkeypatch):
+    hashes = mix.hashes_of(pd.Series(["forum post 50", "Review 2"]), Params.read({}).marks)
+    np.save("barred.npy", hashes)
+    monkeypatch.setattr(mix, "BARRED", "barred.npy")
+    assert not pd.concat(drawn(recipe))["text"].isin(["Forum post 50", "Review 2"]).any()
+
+
+def test_the_stored_hashes_are_still_those_of_todays_texts():
+    """If this fails, make barred.npy again with scripts/bar_texts.py."""
+    expected = pd.util.hash_array(np.array(["ohgreat2"], object), categorize=False)
+    assert mix.hashes_of(pd.Series(["@a Oh, GREAT 2!"]), Params.read({}).marks) == expected
+    assert expected == 10051248900971516102
+
+
+def test_the_draw_does_not_follow_the_order_of_rows(recipe):
+    recipe["mix"]["forum.csv"] = 30
+    first = drawn(recipe)[0]
+    pd.read_csv("forum.csv")[::-1].to_csv("forum.csv", index=False)
+    pd.testing.assert_frame_equal(drawn(recipe)[0], first)
+
+
+def test_a_tweet_comes_with_its_sincere_twin(recipe):
+    tweets = [f"Love delay {n}" for n in range(20)]
+    twins = [text.replace("Love", "Hate") for text in tweets]
+    pd.DataFrame({"text": tweets, "label": 1, "rephrase": twins}).to_csv("twins.csv", index=False)
+    posts, _ = drawn(recipe | {"mix": {"twins.csv": 999}, "twice": ["twins.csv"]})
+    assert (posts["text"].str.startswith("Love") == posts["label"]).all()
+    by_number = posts.groupby(posts["text"].str[5:])["split"].agg(tuple)
+    assert by_number.value_counts().to_dict() == {("train",) * 4: 15, ("validation",) * 2: 5}
+
+
+def test_the_large_starter_teaches_the_small_one(recipe, tiny_encoder):
+    settings = {f"starter.{key}": value for key, value in recipe.items()}
+    settings |= {"encoder": str(tiny_encoder), "starter.false_alarms": 0.25, "device": "cpu"}
+    large = sarcflow.train("starter-large", "starter-large", settings=settings).detector
+    small = sarcflow.train("starter", settings=settings)
+    angry = pd.DataFrame({"text": ["Review 2"], "parent": None})
+    assert not large.saw(angry, "train")[0]
+    assert small.detector.saw(angry, "train")[0]
+    held = drawn(recipe)[0].query("split == 'validation' and corpus == 'forum.csv' and label == 0")
+    flagged = small.predict(held[["text"]])["predicted_sarcastic"]
+    assert flagged.sum() == pytest.approx(len(held) / 4, abs=1)
+
+
+def test_a_users_own_starter_wins(saved):
+    assert shipped.folder_of("starter").parent.name == "starters"
+    Path("starter").symlink_to(saved)
+    assert sarcflow.load("starter").detector.name == "cbow"

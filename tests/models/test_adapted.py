@@ -1,0 +1,113 @@
+"""The starters' model, on a tiny encoder."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sarcflow
+from sarcflow.embed import adapters, hub
+from sarcflow.embed.encoder import Encoder
+from sarcflow.embed.passages import passages
+from sarcflow.errors import SarcflowError
+from sarcflow.models.detector import Detector
+from sarcflow.posts import as_posts
+from sarcflow.preprocess.uniform import uniform
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("@ann @bo_1 thanks , @cy ! https://t.co/x", "@user thanks, @user!"),
+        ('so " fast " \u201cagain\u201d, isn\u2019t it', 'so "fast" "again", isn\'t it'),
+        ('"a" or "b" :) ann@example.org .5', '"a" or "b" :) ann@example.org .5'),
+    ],
+)
+def test_what_differs_by_corpus_is_made_uniform(text, expected):
+    assert uniform(text) == expected
+
+
+def by_words(text, most):
+    starts = [at for at, letter in enumerate(text) if letter != " " and text[at - 1 : at] in " "]
+    return passages(text, starts, most)
+
+
+def test_passages_are_even_and_end_with_sentences():
+    assert by_words("a b c. d e f g! h i. j k l", 8) == ["a b c. d e f g!", "h i. j k l"]
+    assert by_words("a b c d e f g h i", 4) == ["a b c", "d e f", "g h i"]
+
+
+@given(st.lists(st.sampled_from(["a", "bb.", 'c?"', "\u00e9"]), max_size=40), st.integers(1, 9))
+def test_passages_hold_every_word_once(words, most):
+    found = [passage.split() for passage in by_words(" ".join(words), most)]
+    assert [word for passage in found for word in passage] == words
+    assert max(map(len, found)) <= most
+
+
+def test_merged_adapters_do_what_they_did_in_training(tiny_encoder):
+    tuned, merged = Encoder(tiny_encoder).network, Encoder(tiny_encoder).network
+    ids = torch.tensor([[2, 40, 50, 3]])
+    before = merged(ids)[0]
+    adapters.attach(tuned, rank=2, layers=1, half=False)
+    trainable = {name: value for name, value in tuned.named_parameters() if value.requires_grad}
+    assert len(trainable) == 12  # two halves for each of the last layer's six linear parts
+    assert all("layer.1." in name for name in trainable)
+    for value in trainable.values():
+        torch.nn.init.normal_(value, std=0.1)
+    adapters.merge(adapters.learned(tuned), merged)
+    torch.testing.assert_close(merged(ids)[0], tuned(ids)[0], atol=0.02, rtol=0)
+    assert (merged(ids)[0] - before).abs().max() > 0.2
+
+
+def test_it_saves_no_weight_of_the_encoder_and_compiles_once(trained, unseen, tmp_path, caplog):
+    expected = trained("adapted").score(unseen)
+    trained("adapted").save(tmp_path)
+    assert not [
+        file for file in tmp_path.rglob("*") if "encoder" in str(file.relative_to(tmp_path))
+    ]
+    caplog.clear()
+    loaded = Detector.load(tmp_path, "cpu")
+    loaded.model.score(loaded.features(unseen))
+    assert "encoder_" not in vars(loaded.model)
+    np.testing.assert_array_equal(loaded.score(unseen), expected)
+
+
+def test_a_teachers_scores_are_learned_after_the_labels(small_chain):
+    def gap(taught):
+        texts = pd.DataFrame({"text": ["aaa", "zzz"] * 60, "label": [1, 0] * 60, "split": "train"})
+        parts = [texts, texts[:2].assign(split="validation")]
+        parts += [texts.assign(taught=[0.1, 0.9] * 60)] * 3 * taught
+        chain = small_chain("adapted", lr=0.02, batch_size=8)
+        detector = Detector.train("adapted", chain, as_posts(pd.concat(parts)), "invented")
+        return detector.score(as_posts(texts[:2]))
+
+    assert gap(taught=False) == pytest.approx([1, 0], abs=0.1)
+    assert gap(taught=True) == pytest.approx([0.1, 0.9], abs=0.05)
+
+
+def test_the_end_of_a_long_post_is_read_and_its_telling_passage_named(trained):
+    predictor = sarcflow.Predictor(trained("adapted"))
+    sentences = [f"{letter * 9} " * 8 + "end." for letter in "aqz"]  # each nearly fills a passage
+    alone = predictor.predict(sentences)["sarcasm_score"].to_numpy()
+    low, middle, high = (sentences[at] for at in alone.argsort())
+    scores = predictor.predict([f"{low} {low} {end}" for end in (middle, high)])["sarcasm_score"]
+    assert scores[0] < scores[1]
+    found = predictor.explain(f"{low} {middle} {high} {low}")
+    assert found["passage"] == high
+    assert {word for word, _ in found["contributions"]} == set(high.split())
+    assert "passage" not in predictor.explain(high)
+
+
+def test_the_encoder_is_a_local_copy_or_else_the_pinned_revision(tmp_path, monkeypatch):
+    def offline(name, revision, **_):
+        raise OSError(f"no {revision}")
+
+    monkeypatch.setenv("SARCFLOW_DATA", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
+    own = tmp_path / "encoders" / "roberta-base"
+    with pytest.raises(SarcflowError, match=f"no e2da8e2f.* in {own}"):
+        hub.pinned("FacebookAI/roberta-base")
+    own.mkdir(parents=True)
+    assert hub.pinned("FacebookAI/roberta-base") == own
