@@ -1,6 +1,7 @@
 """`DETECTOR OUT CSV`: the text-classification pipeline, on a detector's own encoder and head.
 
 It cuts at the score that the detector's threshold stands for, so both should flag the same posts.
+For a starter, `DETECTOR/merged` holds its encoder with the adapters added in.
 """
 
 import json
@@ -13,15 +14,15 @@ from safetensors.torch import load_file
 from transformers import AutoModelForSequenceClassification, pipeline
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-detector, output, file = sys.argv[1:]
-encoder = str(Path(detector, "best", "encoder"))
-head = load_file(Path(detector, "best", "weights.safetensors"))
-stack = json.loads(Path(detector, "best", "stack.json").read_bytes())
-threshold = json.loads(Path(detector, "manifest.json").read_bytes())["threshold"]
-log_odds = (math.log(threshold / (1 - threshold)) - stack["intercept"]) / stack["weights"][
-    "encoder"
-]
-cut = 1 / (1 + math.exp(-log_odds))
+detector, output, file = map(Path, sys.argv[1:])
+cut = json.loads((detector / "manifest.json").read_bytes())["threshold"]
+if (folder := detector / "best").is_dir():
+    encoder, stack = folder / "encoder", json.loads((folder / "stack.json").read_bytes())
+    log_odds = (math.log(cut / (1 - cut)) - stack["intercept"]) / stack["weights"]["encoder"]
+    cut = 1 / (1 + math.exp(-log_odds))
+else:
+    folder, encoder = detector / "adapted", detector / "merged"
+head = load_file(folder / "weights.safetensors")
 model = AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=1)
 
 
@@ -32,7 +33,9 @@ def mean_pooled(input_ids, attention_mask, **_):
 
 
 model.forward = mean_pooled
-classify = pipeline("text-classification", model, tokenizer=encoder, device="cpu", batch_size=32)
+classify = pipeline(
+    "text-classification", model, tokenizer=str(encoder), device="cpu", batch_size=32
+)
 posts = pd.read_csv(file, keep_default_na=False)
 found = classify(posts["text"].tolist(), truncation=True, max_length=128)
 scores = pd.Series([row["score"] for row in found])
