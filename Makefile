@@ -1,17 +1,18 @@
 ENV := $(CURDIR)/.conda
 # Commands run as in the activated environment, without needing a shell that can activate it.
 IN_ENV := PATH="$(ENV)/bin:$$PATH"
-CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo "$${MAMBA_EXE:-$$CONDA_EXE}")
+OWN_CONDA := $(CURDIR)/.micromamba/bin/micromamba
+FOUND_CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || echo "$${MAMBA_EXE:-$$CONDA_EXE}")
+CONDA := $(or $(FOUND_CONDA),$(OWN_CONDA))
 CORES ?= all
 
-.PHONY: results test test-all test-slurm metrics-diff bench dag lint env
+.PHONY: results test test-all test-slurm test-versions metrics-diff bench dag lint env
 
 results: env
-	$(IN_ENV) snakemake --cores $(CORES) $(if $(PRESET),--config preset=$(PRESET))
-	@$(IN_ENV) python -c "import pandas; print(pandas.read_csv('results/table3.csv').to_string(index=False, na_rep=''))"
+	@$(IN_ENV) python scripts/results.py --cores $(CORES) $(if $(PRESET),--preset $(PRESET))
 	@echo
-	@echo "The tables are in results/. To run snakemake and dvc yourself:"
-	@echo "  $(or $(notdir $(CONDA)),conda) activate ./.conda"
+	@echo "Open results/report.html. To run snakemake and dvc yourself:"
+	@echo '  export PATH="$$PWD/.conda/bin:$$PATH"'
 
 test: env
 	$(IN_ENV) pytest -n 2 -m "not slow"
@@ -22,6 +23,11 @@ test-all: test
 # Needs root and Debian's Slurm. ARGS go to snakemake.
 test-slurm: env
 	$(IN_ENV) scripts/test_slurm.sh $(ARGS)
+
+# The quick tests on the lowest, and then on the newest, versions that pyproject.toml allows.
+test-versions: env
+	$(IN_ENV) scripts/test_versions.sh lowest-direct
+	$(IN_ENV) scripts/test_versions.sh highest
 
 metrics-diff: env
 	@$(IN_ENV) python scripts/metrics_diff.py --cores $(CORES) $(if $(BASE),--base $(BASE))
@@ -41,11 +47,17 @@ lint: env
 
 env: .conda/.ready
 
-.conda/.ready: environment.yml pyproject.toml
-	@test -n "$(CONDA)" || { \
-	  echo "sarcflow needs micromamba, mamba or conda, and found none. Install micromamba with"; \
-	  echo '  "$${SHELL}" <(curl -L micro.mamba.pm/install.sh)'; \
-	  echo "or see https://mamba.readthedocs.io, then run make again."; exit 1; }
-	rm -rf .conda
-	"$(CONDA)" env create --yes --prefix "$(ENV)" --file environment.yml
-	touch $@
+.conda/.ready: environment.yml pyproject.toml | $(if $(FOUND_CONDA),,$(OWN_CONDA))
+	@echo "Building the environment in .conda/, which takes a few minutes. See logs/environment.log."
+	@rm -rf .conda && mkdir -p logs
+	@"$(CONDA)" env create --yes --prefix "$(ENV)" --file environment.yml > logs/environment.log 2>&1 \
+	  || { tail -n 25 logs/environment.log; exit 1; }
+ifeq ($(shell uname -sm),Darwin arm64) # where pip has no fastText for this Python
+	@"$(CONDA)" install --yes --quiet --prefix "$(ENV)" --channel conda-forge fasttext=0.9.2
+endif
+	@touch $@
+
+$(OWN_CONDA):
+	@echo "No conda tool was found, so micromamba is being installed in .micromamba/."
+	@python3 -m pip install --quiet --target .micromamba/python py-rattler
+	@PYTHONPATH=.micromamba/python python3 scripts/get_micromamba.py .micromamba

@@ -20,6 +20,7 @@ stages:
       - data/raw
       - data/sample
       - data/watched
+      - models
       - workflow
       - src/sarcflow
       - environment.yml
@@ -36,6 +37,7 @@ stages:
       - data/runs/${preset}/text
       - data/raw
       - data/watched
+      - models
       - workflow
       - src/sarcflow
       - environment.yml
@@ -53,6 +55,7 @@ stages:
       - data/runs/${preset}/embeddings
       - data/raw
       - data/watched
+      - models
       - workflow
       - src/sarcflow
       - environment.yml
@@ -70,6 +73,7 @@ stages:
       - data/runs/${preset}/features
       - data/raw
       - data/watched
+      - models
       - workflow
       - src/sarcflow
       - environment.yml
@@ -89,6 +93,7 @@ stages:
       - data/runs/${preset}/models
       - data/runs/${preset}/folds
       - data/watched
+      - models
       - workflow
       - src/sarcflow
       - environment.yml

@@ -16,10 +16,10 @@ from statistics import mean
 from typing import Any
 
 from ruamel.yaml import YAML
-from sarcflow.pipeline.results import plan_run
 
 PRESET = "sample"
 RECORDED = "results/metrics.json"
+RERUN = f"data/runs/{PRESET}/rerun"
 TRAILER = "Metrics-Accepted"  # a commit message says with this that a drop is meant
 
 # The test sets have 80 to 320 posts, so one figure is noisy, and a model's mean much less so.
@@ -76,12 +76,11 @@ def default_base() -> str:
 
 
 def rerun(cores: str) -> Metrics:
-    """Build every report without publishing it. Jobs whose keys have not changed are reused."""
-    command = ["snakemake", "all_reports", "--cores", cores, "--config", f"preset={PRESET}"]
+    """Build every result, but not in results/. Jobs that are still current are reused."""
+    command = ["snakemake", "--cores", cores, "--config", f"preset={PRESET}", f"results={RERUN}"]
     if subprocess.run([*command, "--quiet", "rules"], stdout=sys.stderr).returncode:
         sys.exit("Error: the sample pipeline failed.")
-    run = plan_run(read_yaml("params.yaml") | {"preset": PRESET})
-    return parse(run.default["metrics.json"].output.read_text())
+    return parse(Path(RERUN, "metrics.json").read_text())
 
 
 def parse(text: str) -> Metrics:
@@ -127,8 +126,13 @@ def stale_metrics(now: Metrics) -> Iterator[str]:
 def stale_lock() -> Iterator[str]:
     """The parts of dvc.lock that no CPU and no library version can change."""
     locked, params = read_yaml("dvc.lock").get("stages", {}), read_yaml("params.yaml")
-    locked_params = locked.get("record", {}).get("params", {}).get("params.yaml", {})
-    if changed := list(differences(locked_params, params)):
+    changed = {
+        name: None
+        for stage in locked.values()
+        for key, value in stage.get("params", {}).get("params.yaml", {}).items()
+        for name in differences(value, value_at(params, key), key)
+    }
+    if changed:
         yield f"dvc.lock and params.yaml differ in {', '.join(changed)}"
     for name, stage in read_yaml("dvc.yaml")["stages"].items():
         lock = locked.get(name, {})
@@ -138,7 +142,8 @@ def stale_lock() -> Iterator[str]:
             for out in stage["outs"] + stage.get("metrics", [])
             for path, flags in (out if isinstance(out, dict) else {out: {}}).items()
         }
-        if lock.get("cmd") != stage["cmd"] or digests.keys() != outs.keys():
+        command = stage["cmd"].replace("${preset}", params["preset"])
+        if lock.get("cmd") != command or digests.keys() != outs.keys():
             yield f"dvc.lock and dvc.yaml differ in the stage {name}"
             continue
         for path, flags in outs.items():
@@ -153,6 +158,12 @@ def differences(one: Any, other: Any, *keys: str) -> Iterator[str]:
             yield from differences(one.get(key, ...), other.get(key, ...), *keys, key)
     elif one != other:
         yield ".".join(keys)
+
+
+def value_at(values: Any, key: str) -> Any:
+    for name in key.split("."):
+        values = values.get(name, {})
+    return values
 
 
 def md5(file: Path) -> str | None:

@@ -10,7 +10,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for copy in local slurm; do
   mkdir "$scratch/$copy"
-  cp -r --parents Snakefile params.yaml workflow profiles src data/sample "$scratch/$copy"
+  cp -r --parents Snakefile params.yaml models workflow profiles src data/sample "$scratch/$copy"
 done
 export PYTHONPATH=$scratch/local/src
 # Another number of threads would round differently.

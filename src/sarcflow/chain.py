@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import copy
-import functools
-import importlib
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from sarcflow.errors import SarcflowError, suggestion
+from sarcflow.errors import SarcflowError
+from sarcflow.registry import UnknownStep, step_class, step_name
 from sarcflow.step import Needs, Step
 
 Chain = dict[str, Step]
-
-_PACKAGES = ("preprocess", "embed", "features", "models")
-_SUBCLASS = re.compile(r"^class ([A-Z]\w*)\(", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,50 +84,18 @@ def rebuild(descriptions: Iterable[Mapping[str, Any]], **changes: Any) -> Chain:
     chain = {}
     for description in descriptions:
         name = description["step"]
-        cls = step_class(name)
+        try:
+            cls = step_class(name)
+        except UnknownStep:
+            raise SarcflowError(
+                f"This detector needs '{name}', which is not built in. Give the Python file that "
+                f"defines it, as in --model-file models/{name}.py (in Python, model_file=)."
+            ) from None
         changed = {key: value for key, value in changes.items() if key in cls.names()}
         step = cls.checked(description["settings"] | changed, name)
         step.renamed = description.get("renamed", {})
         chain[description.get("key", name)] = step
     return _joined(chain)
-
-
-@functools.cache
-def step_class(name: str) -> type[Step]:
-    """The step whose class has this name: `CueCnn` for `cue-cnn` or `cue_cnn`."""
-    wanted = re.sub("[-_]", "", name).lower()
-    for title, module in _classes():
-        if title.lower() == wanted:
-            found = getattr(importlib.import_module(module), title)
-            if issubclass(found, Step):
-                return found
-    stem = name.replace("-", "_")
-    others = sorted({_snake_case(title) for title, _ in _classes()} - {stem})
-    raise SarcflowError(
-        f"No step or model is named '{name}': that takes a file {stem}.py with a class "
-        f"{stem.title().replace('_', '')}. {suggestion(name, others)}"
-    )
-
-
-def step_name(step: Step) -> str:
-    """The name by which `step_class` finds this step's class."""
-    return _snake_case(type(step).__name__)
-
-
-@functools.cache
-def _classes() -> list[tuple[str, str]]:
-    """Each class that may be a step, and its module: read as text, to import no other step."""
-    root = Path(__file__).parent
-    return [
-        (title, ".".join(file.relative_to(root.parent).with_suffix("").parts))
-        for package in _PACKAGES
-        for file in sorted((root / package).rglob("*.py"))
-        for title in _SUBCLASS.findall(file.read_text(encoding="utf-8"))
-    ]
-
-
-def _snake_case(title: str) -> str:
-    return re.sub("(?<=[a-z])(?=[A-Z])", "_", title).lower()
 
 
 def _parts(key: str) -> tuple[str, str]:

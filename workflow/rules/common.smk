@@ -5,17 +5,19 @@ import re
 import sys
 from pathlib import Path
 
-from sarcflow.chain import describe, step_name
+from sarcflow.chain import describe
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
 from sarcflow.pipeline import about, machine, raw, receipts
 from sarcflow.pipeline.raw import COPIES, DOWNLOADS, Raw, WorkflowParams
+from sarcflow.registry import add_project_models, step_name
 
 collect_garbage_rarely()
 values = dict(config)
 RESULTS = values.pop("results", "results")
 ON_CLUSTER = values.pop("cluster", False)
 try:
+    add_project_models()
     PARAMS = WorkflowParams.read(values)
     PRESET, DATASETS, TWEETS = PARAMS.preset, PARAMS.inputs.datasets, PARAMS.inputs.tweets
     SOURCES = DATASETS | TWEETS

@@ -25,7 +25,7 @@ def page(job: Job) -> None:
         tested(runs_of(job.input.predictions), by_dataset(job.input.folds)),
         one_each(job.input.splits),
         attention=read_json(Path(job.input.attention)) if job.input.attention else {},
-        commit=current_commit(),  # no parameter, or committing dvc.lock would put the page out of date
+        commit=current_commit(),  # no parameter, or each commit would put the page out of date
         **job.params,
     )
 

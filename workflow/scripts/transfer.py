@@ -6,10 +6,12 @@ from sarcflow.evaluation import metrics
 from sarcflow.models.detector import Detector
 from sarcflow.pipeline.jobs import Job, one_each, run
 from sarcflow.posts import labels, read_posts, thread_of
+from sarcflow.registry import add_project_models
 
 
 def transfer(job: Job) -> None:
     """Score each dataset's test rows with one detector, at the threshold that it came with."""
+    add_project_models()
     detector = Detector.load(Path(job.input.detector), job.params.device)
     rows = []
     for name, split in one_each(job.input.splits).items():

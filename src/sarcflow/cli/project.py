@@ -1,4 +1,4 @@
-"""The commands that set things up: `init` and `doctor`."""
+"""The commands around a project: `init`, `experiments` and `doctor`."""
 
 import shlex
 from pathlib import Path
@@ -13,6 +13,8 @@ from sarcflow.errors import SarcflowError
 def register(commands: Commands) -> None:
     command = add_command(commands, init, "create a Snakemake and DVC project")
     command.add_argument("folder", metavar="DIR", help="where to create it")
+    command = add_command(commands, experiments, "rank a project's DVC experiments on validation")
+    command.add_argument("--by", choices=["roc_auc", "macro_f1", "accuracy"], default="roc_auc")
     add_command(commands, doctor, "say what is missing, and how to install it")
 
 
@@ -22,6 +24,12 @@ def init(folder: str) -> None:
     create_project(Path(folder).expanduser())
     print(f"Created {folder}. To build its tables from the sample:")
     print(f"  cd {shlex.quote(folder)} && snakemake --cores all    # or: dvc repro")
+
+
+def experiments(by: str) -> None:
+    from sarcflow.project import experiments
+
+    print(experiments.experiments(by).reset_index().to_string(index=False))
 
 
 def doctor() -> None:

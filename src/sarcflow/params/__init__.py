@@ -10,7 +10,7 @@ import yaml
 from pydantic import Field
 
 from sarcflow.batches import Device
-from sarcflow.chain import Chain, Link, step_class
+from sarcflow.chain import Chain, Link
 from sarcflow.corpora.downloads import locate
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.evaluation.folds import Folds
@@ -21,6 +21,7 @@ from sarcflow.models.twitter.baselines import Baselines
 from sarcflow.params.presets import Dataset, Name, Preset, Tweets
 from sarcflow.params.starter import Starter
 from sarcflow.preprocess.marks import Marks
+from sarcflow.registry import step_class
 from sarcflow.settings import Count, Seed, Settings
 from sarcflow.step import Step
 

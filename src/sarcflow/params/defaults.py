@@ -8,6 +8,7 @@ from typing import Any
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.params import Params, read_yaml, with_defaults
 from sarcflow.params.presets import Preset
+from sarcflow.registry import add_project_models
 
 _PROJECT = Path("params.yaml")
 
@@ -17,14 +18,16 @@ def params_for(
 ) -> Params:
     """`changes` has params.yaml's dotted keys, or bare ones for the model or its preset.
 
-    A `file` goes over the built-in parameters. So does the current folder's params.yaml, for a
-    model that is not built in.
+    A `file` goes over the built-in parameters, and brings the models/ folder beside it. So does
+    the current folder's params.yaml, for a model that is not built in.
     """
     values = with_defaults({})
     if file is None and model not in values["models"] and _PROJECT.is_file():
         file = _PROJECT
     if file is not None:
-        values = with_defaults(read_yaml(Path(file).expanduser()))
+        file = Path(file).expanduser()
+        values = with_defaults(read_yaml(file))
+        add_project_models(file.parent)
     if model not in values["models"]:
         raise SarcflowError(f"There is no model '{model}'. {suggestion(model, values['models'])}")
     values["split"]["test_share"] = 0  # nothing would score those rows, so training gets them

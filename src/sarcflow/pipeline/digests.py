@@ -6,6 +6,7 @@ import hashlib
 import importlib.metadata
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -23,7 +24,7 @@ LIBRARIES = {
     for name in (
         *("numpy", "scipy", "pandas", "pyarrow", "torch", "transformers", "tokenizers", "peft"),
         *("onnxruntime", "gensim", "nltk", "spacy", "en_core_web_sm", "vaderSentiment"),
-        *("py3langid", "chardet", "openpyxl", "python_calamine", "matplotlib", "jinja2"),
+        *("py3langid", "pycld2", "chardet", "openpyxl", "python_calamine", "matplotlib", "jinja2"),
     )
 } | {"sklearn": "scikit-learn", "enchant": "pyenchant", "fasttext": "fasttext-wheel"}
 
@@ -62,12 +63,12 @@ def of_code(name: str) -> str | None:
     return _remembered(["code", content], lambda: fingerprint(_meaning(path.read_bytes())))
 
 
-def watch_package_files() -> None:
-    """From now on, note the word lists, templates and other data that are read from the package."""
-    package = str(PACKAGE)
+def watch_data_files() -> None:
+    """From now on, note the word lists, templates and other data that lie among the code."""
+    folders = str(PACKAGE), str(Path("models").absolute())
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and str(arguments[0]).startswith(package):
+        if event == "open" and str(arguments[0]).startswith(folders):
             _opened.add(Path(arguments[0]))
 
     sys.addaudithook(note)
@@ -75,10 +76,9 @@ def watch_package_files() -> None:
 
 def of_code_used() -> dict[str, str | None]:
     """The files of the package and the project that this process has imported or read."""
-    ours = ("__main__", "sarcflow", "sarcflow_project")
-    modules = [module for name, module in [*sys.modules.items()] if name.partition(".")[0] in ours]
-    files = {Path(str(module.__file__)) for module in modules if getattr(module, "__file__", None)}
+    files = {*_imported("sarcflow"), *_imported("__main__")}
     files |= {file for file in _opened if file.suffix != ".py" and "__pycache__" not in file.parts}
+    files = set(filter(Path.is_file, files))
     for file in files:
         if file.stat().st_ctime_ns > _STARTED:
             raise SarcflowError(f"{file} changed during the run. Start it again.")
@@ -91,14 +91,17 @@ def of_code_used() -> dict[str, str | None]:
 
 @functools.cache
 def of_library(name: str) -> str | None:
-    for installed_as in (LIBRARIES[name], name):
+    for installed_as in (LIBRARIES.get(name, name), name):
         for found in importlib.metadata.distributions(name=installed_as):
             return found.version
     return None
 
 
 def of_libraries_used() -> dict[str, str | None]:
-    return {name: of_library(name) for name in LIBRARIES if name in sys.modules}
+    """Those of `LIBRARIES` that this process imported, and any that the project's models name."""
+    own = " ".join(file.read_text(errors="replace") for file in _imported("sarcflow_models"))
+    names = {*LIBRARIES, *re.findall(r"(?:import|from) (\w+)", own)} & sys.modules.keys()
+    return {name: of_library(name) for name in sorted(names - sys.stdlib_module_names)}
 
 
 @functools.cache
@@ -112,6 +115,11 @@ def of_encoder(name: str) -> str | None:
 
 def fingerprint(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def _imported(prefix: str) -> list[Path]:
+    modules = [module for name, module in [*sys.modules.items()] if name.startswith(prefix)]
+    return [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
 
 
 def _code_path(name: str) -> Path:

@@ -16,7 +16,7 @@ POOLED = ".pooled"  # after a dataset's name: all its tweets, with none held out
 log = logging.getLogger("sarcflow")
 
 collect_garbage_rarely()
-digests.watch_package_files()
+digests.watch_data_files()
 
 
 def run(job: Job, *functions: Callable[[Job], None], receipt: bool = True) -> None:

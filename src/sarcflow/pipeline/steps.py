@@ -11,6 +11,7 @@ from sarcflow.evaluation.folds import with_test_fold
 from sarcflow.files import write_json
 from sarcflow.pipeline.jobs import Job
 from sarcflow.posts import labels, read_posts, thread_of
+from sarcflow.registry import add_project_models
 from sarcflow.step import Step, columns_of, with_columns
 
 
@@ -19,6 +20,7 @@ def gather(job: Job) -> tuple[pd.DataFrame, Chain]:
 
     Its inputs are named after the chain's steps, as in `annotate:columns` and `annotate:fitted`.
     """
+    add_project_models()
     posts, chain = read_posts(Path(job.input.posts)), rebuild(job.params.chain)
     for key, step in chain.items():
         made = {

@@ -36,7 +36,7 @@ def watch(files: Iterable[Path]) -> None:
 
 
 def add(paths: Iterable[Path]) -> None:
-    """Have DVC version those of `paths` that it does not have as they are, and git does not keep."""
+    """Have DVC version those of `paths` that git does not keep."""
     names = [str(path) for path in sorted(paths)]
     try:
         ignored = _git("check-ignore", "--", *names).splitlines() if names else []

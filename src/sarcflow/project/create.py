@@ -1,19 +1,18 @@
 """`sarcflow init`: a copy of the workflow, less what this installation cannot run."""
 
-import contextlib
 import logging
+import re
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
 from sarcflow.errors import SarcflowError
 from sarcflow.params import Params
-from sarcflow.pipeline.code import code_of
-from sarcflow.project.parts import PARTS, Part
+from sarcflow.project.doctor import PARTS, Part
 from sarcflow.project.template import ENTRIES, ROOT
+from sarcflow.registry import step_name
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +24,9 @@ def create_project(folder: Path) -> None:
         (folder / entry).parent.mkdir(parents=True, exist_ok=True)
         copy = shutil.copytree if (ROOT / entry).is_dir() else shutil.copyfile
         copy(ROOT / entry, folder / entry)
+    # The package is not in such a project. DVC sees it through data/watched instead.
+    stages = folder / "dvc.yaml"
+    stages.write_text(re.sub(r" *- (src/sarcflow.*|environment.yml)\n", "", stages.read_text()))
     for part in PARTS:
         if problem := part.problem():
             _leave_out(part, problem, folder / "params.yaml")
@@ -47,7 +49,7 @@ def _leave_out(part: Part, problem: str, params_file: Path) -> None:
     if params.inputs.tweets and _needs(params, "two_stage", part):  # all their tables build on it
         for preset in values["presets"].values():
             preset.pop("tweets", None)
-        left_out.append("the tweet datasets (Tables 8 to 12 stay empty)")
+        left_out.append("the tweet datasets, and so Tables 8 to 12")
     yaml.dump(values, params_file)
     if left_out:
         log.warning(
@@ -57,11 +59,4 @@ def _leave_out(part: Part, problem: str, params_file: Path) -> None:
 
 
 def _needs(params: Params, model: str, part: Part) -> bool:
-    steps = params.chain(model, params.seeds[0]).values()
-    return _files([part.module]) <= _files([type(step).__module__ for step in steps])
-
-
-def _files(modules: list[str]) -> set[Path]:
-    # Following imports leaves a cache in the current folder.
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        return set(code_of(frozenset(modules)).files)
+    return not part.steps.isdisjoint(map(step_name, params.chain(model, params.seeds[0]).values()))

@@ -1,4 +1,4 @@
-"""ROC, calibration and learning curves of each model's first seed, for the page and for `dvc plots`."""
+"""The curves of each model's first seed, for the page and for `dvc plots`."""
 
 from collections.abc import Callable
 

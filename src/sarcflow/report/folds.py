@@ -76,7 +76,7 @@ def confusion(rows: pd.DataFrame) -> np.ndarray:
 def measure(
     chosen: Sequence[pd.DataFrame], reference: pd.DataFrame, resamples: int
 ) -> list[dict[str, Any]]:
-    """A row for each set of predictions: its scores, their intervals, and its gap to the reference."""
+    """A row for each of `chosen`: its scores, their intervals, and its gap to the reference."""
     tables = [*chosen, reference]
     outcomes = np.stack([metrics.outcomes(rows["label"], rows["predicted"]) for rows in tables])
     counts = metrics.by_thread(outcomes, tables[0]["thread"])

@@ -64,7 +64,7 @@ def mean_scores(runs: list[Run], split: str = "test") -> Iterator[tuple[str, str
 
 
 def headline(runs: list[Run], split: str) -> dict[str, dict[str, Any]]:
-    """By dataset and model. A validation figure says so in its name, lest it be taken for a test."""
+    """What DVC compares, by dataset and model. A validation figure says so in its name."""
     datasets: dict[str, dict[str, Any]] = {}
     for model, dataset, scores in mean_scores(runs, split):
         chosen = scores[["accuracy", "macro_f1", "roc_auc"]].dropna().round(DIGITS)

@@ -1,18 +1,19 @@
 """Writing a table that people open in a spreadsheet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pandas as pd
 
+from sarcflow.output.escaping import defused, restored
+
 DIGITS = 4
-_FORMULA = r"\s*[=+\-@]"
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = table.replace(f"^({_FORMULA})", r"'\1", regex=True)
+    safe = _with_texts(table, defused)
     safe.to_csv(path, index=False, float_format=f"%.{DIGITS}f", lineterminator="\n")
 
 
@@ -23,7 +24,7 @@ def read_table(path: Path) -> pd.DataFrame:
         table = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
     except pd.errors.EmptyDataError:  # a table with no rows may have no columns either
         return _no_table()
-    return table.replace(f"^'({_FORMULA})", r"\1", regex=True)
+    return _with_texts(table, restored)
 
 
 def read_tables(files: Iterable[str]) -> dict[str, pd.DataFrame]:
@@ -33,3 +34,8 @@ def read_tables(files: Iterable[str]) -> dict[str, pd.DataFrame]:
 
 def _no_table() -> pd.DataFrame:
     return pd.DataFrame(columns=["dataset", "model"], dtype="str")
+
+
+def _with_texts(table: pd.DataFrame, change: Callable[[object], object]) -> pd.DataFrame:
+    texts = table.select_dtypes(["object", "str", "string"])
+    return table.assign(**{name: texts[name].map(change) for name in texts})

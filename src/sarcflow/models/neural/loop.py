@@ -51,6 +51,7 @@ class Loop:
         # The trained weights alone, since a copy of a frozen encoder would double the memory.
         self.averaged = nn.ParameterList(self.weights if network.averaging else [])
         self.average = torch.optim.swa_utils.AveragedModel(self.averaged, avg_fn=self._blend)
+        self.stateful: list[Any] = [self.optimizer, self.schedule, self.average]
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
 
@@ -141,7 +142,7 @@ class Loop:
 
     def _checkpoint(self) -> None:
         if self.network.checkpoint:
-            states = [part.state_dict() for part in (self.optimizer, self.schedule, self.average)]
+            states = [part.state_dict() for part in self.stateful]
             state = self.weights, states, self.best, self.history
             with atomic(self.network.checkpoint) as draft:
                 torch.save(state, draft)
@@ -151,8 +152,6 @@ class Loop:
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
             weights, states, self.best, self.history = state
             self._assign(weights)
-            for part, saved in zip(
-                (self.optimizer, self.schedule, self.average), states, strict=True
-            ):
+            for part, saved in zip(self.stateful, states, strict=True):
                 part.load_state_dict(saved)
             log.info("resuming after epoch %d", len(self.history))

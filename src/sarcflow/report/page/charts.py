@@ -81,7 +81,7 @@ def axis(column: str, values: Iterable[float], pixels: int) -> Axis:
     """An axis with round ticks that enclose the values."""
     low, high = np.quantile(list(values), [0, 1])
     locator = MaxNLocator(6, steps=[1, 2, 5, 10])
-    found = locator.tick_values(low, high if high > low else low + 0.1).round(9)
+    found = np.round(locator.tick_values(low, high if high > low else low + 0.1), 9)
     ticks = {float(value): f"{value + 0:g}" for value in found}
     title = column.replace("_", " ").capitalize().replace("roc auc", "ROC AUC")
     return Axis(title, ticks, pixels)
