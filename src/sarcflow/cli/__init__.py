@@ -9,13 +9,16 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sarcflow.cli import project, scoring, training
+import sarcflow
+from sarcflow.cli import analysis, project, scoring, training
 from sarcflow.cli.options import LABELLING, READING, flag
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
 
 # The library's messages name a setting as Python and params.yaml spell it.
-_SETTING = re.compile(rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, 'prefix'])})\b")
+_SETTING = re.compile(
+    rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, 'prefix', 'date_order'])})\b"
+)
 
 
 def run() -> None:
@@ -45,10 +48,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="sarcflow", description="Detect sarcasm in posts.")
+    top.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="print the version"
+    )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for group in (scoring, training, project):
+    for group in (scoring, analysis, training, project):
         group.register(commands)
     return top
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, which saves every other command the time."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(parser.prog, sarcflow.__version__)
+        parser.exit()
 
 
 def _with_flags(message: str) -> str:

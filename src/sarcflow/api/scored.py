@@ -1,0 +1,87 @@
+"""Reading back what `predict` wrote."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sarcflow.api.data import Data, name_of, source_of
+from sarcflow.api.scoring import FLAG, SCORE, TAGGED
+from sarcflow.errors import SarcflowError, suggestion
+from sarcflow.ingest.batching import Chunk
+from sarcflow.ingest.source import Source
+from sarcflow.output.values import as_text, cells
+
+_TRUTHS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
+
+
+class Scored:
+    """A scored file or table, whose added columns have `prefix` before their names."""
+
+    def __init__(self, data: Data, prefix: str, reading: Mapping[str, Any]) -> None:
+        self.name, self._data, self._prefix = name_of(data), data, prefix
+        self._source = source_of(data, {**reading, "ignore_labels": True})
+
+    def files(self) -> list[Path]:
+        return [] if isinstance(self._data, pd.DataFrame) else self._source.files()
+
+    def batches(self) -> Iterator[Chunk]:
+        """The rows as they came, and as posts with a `score`, `flagged` and `evidence`.
+
+        The evidence is the score, or 1 for a post that its author marked. Both are missing for a
+        row that has no score. Each batch is indexed by its rows' numbers, from 1.
+        """
+        done = 0
+        for chunk in batches_of(self._data, self._source):
+            numbers = pd.RangeIndex(done + 1, done + 1 + len(chunk[0]))
+            rows, posts = (table.set_axis(numbers) for table in chunk)
+            done += len(rows)
+            scores = self._scores(rows)
+            flagged, tagged = (self._truths(rows, name) & scores.notna() for name in (FLAG, TAGGED))
+            yield rows, posts.assign(score=scores, flagged=flagged, evidence=scores.mask(tagged, 1))
+
+    def column(self, rows: pd.DataFrame, name: str) -> pd.Series:
+        """One of the file's own columns as text, missing where it is blank."""
+        names = list(map(str, rows.columns))
+        if name not in names:
+            raise SarcflowError(f"{self.name} has no column '{name}'. {suggestion(name, names)}")
+        column = rows.iloc[:, names.index(name)]
+        if not isinstance(column.dtype, pd.StringDtype):
+            column = pd.Series(map(as_text, cells(column)), rows.index, "str")
+        return column.str.strip().replace("", None)
+
+    def _scores(self, rows: pd.DataFrame) -> pd.Series:
+        if self._prefix + SCORE not in rows:
+            raise SarcflowError(
+                f"{self.name} has no column '{self._prefix + SCORE}'; give a file that `sarcflow "
+                "predict` wrote, and set prefix if you gave it one."
+            )
+        written = self.column(rows, self._prefix + SCORE)
+        # A spreadsheet saves a decimal comma in many countries.
+        scores = pd.to_numeric(written.str.replace(",", "."), errors="coerce").astype(float)
+        self._check(written, scores.between(0, 1), SCORE, "from 0 to 1")
+        return scores
+
+    def _truths(self, rows: pd.DataFrame, name: str) -> pd.Series:
+        written = self.column(rows, self._prefix + name).str.lower()
+        self._check(written, written.isin(_TRUTHS), name, "true or false")
+        return written.isin([word for word, truth in _TRUTHS.items() if truth])
+
+    def _check(self, written: pd.Series, valid: pd.Series, name: str, expected: str) -> None:
+        for row, value in written[written.notna() & ~valid][:1].items():
+            raise SarcflowError(
+                f"{self.name}, row {row}: {self._prefix + name} is {value[:40]!r}, which is not "
+                f"{expected}; score the posts again."
+            )
+
+
+def batches_of(data: Data, source: Source) -> Iterable[Chunk]:
+    return [(data, source.to_posts(data))] if isinstance(data, pd.DataFrame) else source.batches()
+
+
+def fingerprints(posts: pd.DataFrame) -> np.ndarray:
+    """Each scored post's text and score as one number, which sorting or re-saving leaves alone."""
+    texts = pd.util.hash_array(posts["text"].to_numpy(object), categorize=False)
+    return texts ^ (posts["score"].to_numpy() * 1000).round().astype(np.uint64)
