@@ -29,7 +29,7 @@ def test_a_saved_detector_gives_the_same_scores(model, trained, unseen, tmp_path
     np.testing.assert_allclose(loaded.score(unseen), trained(model).score(unseen), atol=1e-7)
     assert loaded.threshold == trained(model).threshold
     suffixes = {path.suffix for path in tmp_path.rglob("*") if path.is_file()}
-    assert suffixes <= {".json", ".parquet", ".safetensors", ".skops"}
+    assert suffixes <= {".json", ".parquet", ".safetensors", ".onnx"}
 
 
 def test_other_test_rows_give_the_same_detector(model, trained, small_chain, posts, unseen):

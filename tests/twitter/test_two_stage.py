@@ -1,19 +1,24 @@
 import dataclasses
 from collections import Counter
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
-import skops.io
+from scipy.sparse import csr_array
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import r_regression
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, StandardScaler
+from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from sarcflow.errors import SarcflowError
 from sarcflow.evaluation import metrics
 from sarcflow.evaluation.folds import with_test_fold
-from sarcflow.models.twitter.classifiers import KINDS, Classifiers, read_classifier
+from sarcflow.models.twitter.classifiers import KINDS, Classifiers, scores
 from sarcflow.models.twitter.fusion_cells import fusion_cells
 from sarcflow.models.twitter.pruning import errors_when_pruned
 from sarcflow.models.twitter.selection import merits, strongest
@@ -28,8 +33,8 @@ def accuracies(two_stage, tweets):
     right = Counter()
     for number in range(3):
         training, test = fold(tweets, number)
-        for cell, scores in fusion_cells(two_stage, training, test)[0].items():
-            right[cell] += ((scores > 0.5) == test["label"]).sum()
+        for cell, scored in fusion_cells(two_stage, training, test)[0].items():
+            right[cell] += ((scored > 0.5) == test["label"]).sum()
     return pd.Series(right) / len(tweets)
 
 
@@ -63,17 +68,36 @@ def test_each_classifier_is_saved_and_scores_a_post_alone(two_stage, tweets, kin
     fitted = dataclasses.replace(two_stage, stage1=kind, stage2=kind).fit(training)
     fitted.save(tmp_path)
     loaded = dataclasses.replace(fitted).load(tmp_path)
-    scores = fitted.score(test)
-    assert 0 <= scores.min() < scores.max() <= 1
+    together = fitted.score(test)
+    assert 0 <= together.min() < together.max() <= 1
     alone = [loaded.score(test.iloc[[row]])[0] for row in range(10)]
-    np.testing.assert_allclose(alone, scores[:10], atol=1e-9)
+    np.testing.assert_allclose(alone, together[:10], atol=1e-9)
     assert loaded.score(test[:0]).shape == (0,)
 
 
-def test_a_file_that_holds_another_type_is_not_opened(tmp_path):
-    skops.io.dump(Fraction, tmp_path / "stage1.skops")
-    with pytest.raises(SarcflowError, match="other than a classifier"):
-        read_classifier(tmp_path / "stage1.skops")
+@pytest.mark.parametrize("dense", [True, False])
+@pytest.mark.parametrize("kind", ["svm", "lr", "knn", "rf"])
+def test_the_stored_arrays_score_as_scikit_learn_does(two_stage, kind, dense):
+    random = np.random.default_rng(0)
+    matrix = random.poisson(1, (1500, 4)) * random.random((1500, 4)) * [1, 10, 100, 1]
+    labels = (matrix[:, 0] + random.normal(size=1500) > 0.5).astype(int)
+    matrix[:, 3] += random.random(1500)  # so that no two neighbours tie
+    matrix = matrix - 3 if dense else csr_array(matrix)
+    unit = MinMaxScaler() if dense else MaxAbsScaler()
+    centre = StandardScaler(with_mean=dense, with_std=False)
+    reference = {
+        "svm": make_pipeline(unit, centre, LinearSVC(loss="hinge", random_state=1)),
+        "lr": make_pipeline(StandardScaler(with_mean=dense), LogisticRegression()),
+        "knn": make_pipeline(unit, KNeighborsClassifier(10)),
+        "rf": RandomForestClassifier(10, criterion="entropy", max_features=3, random_state=1),
+    }[kind].fit(matrix[:200], labels[:200])
+    classifiers = dataclasses.replace(two_stage.classifiers, lr_c=1)
+    fitted = classifiers.fit(kind, matrix[:200], pd.Series(labels[:200]), 1)
+    if kind == "svm":
+        expected = expit(reference.decision_function(matrix[200:]))
+    else:
+        expected = reference.predict_proba(matrix[200:])[:, 1]
+    np.testing.assert_allclose(scores(fitted, matrix[200:]), expected, atol=1e-9)
 
 
 def test_contributions_name_the_word_or_feature_that_decides(two_stage, tweets, featurise):

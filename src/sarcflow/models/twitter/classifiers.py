@@ -2,14 +2,14 @@
 
 import math
 import warnings
-from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from sarcflow.errors import SarcflowError
+from sarcflow.features.logistic import logistic_regression
+from sarcflow.models.twitter.fitted import Fitted, Linear, Neighbours, Trees
 from sarcflow.models.twitter.pruning import tuned_alpha
 from sarcflow.settings import Count, NonNegative, Positive, Settings
 
@@ -17,9 +17,6 @@ Kind = Literal["svm", "lr", "knn", "dt", "rf"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 # Scores for the same posts, by the name of a feature set and of a classifier.
 Cells = dict[tuple[str, str], np.ndarray]
-
-# All that a saved classifier may hold, beyond the types that skops trusts by itself.
-_TRUSTED = ["scipy.sparse._csr.csr_array", "sklearn.tree._tree.Tree"]
 
 
 class Classifiers(Settings):
@@ -30,85 +27,72 @@ class Classifiers(Settings):
     leaf_bits: Annotated[list[NonNegative], Field(min_length=1)]  # strengths of pruning to try
     trees: Count
 
-    def fit(self, kind: Kind, features: Any, labels: pd.Series, seed: int) -> Any:
+    def fit(self, kind: Kind, features: Any, labels: pd.Series, seed: int) -> Fitted:
         """A classifier fitted to a table or a sparse matrix, for `scores` to use."""
-        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.preprocessing import StandardScaler
 
         matrix, truth = _matrix(features), labels.to_numpy(int)
+        match kind:
+            case "svm":
+                return self._svm(matrix, truth, seed)
+            case "lr":
+                scaler = StandardScaler(with_mean=isinstance(matrix, np.ndarray))
+                model = logistic_regression(scaler.fit_transform(matrix), truth, self.lr_c)
+                return Linear.of([scaler], model)
+            case "knn":
+                scaler, voters = _to_unit(matrix), min(self.neighbours, len(truth))
+                return Neighbours.of(scaler, scaler.fit_transform(matrix), truth, voters)
+            case "dt":
+                return self._tree(matrix, truth, seed)
+            case "rf":
+                return self._forest(matrix, truth, seed)
+
+    def _svm(self, matrix: Any, labels: np.ndarray, seed: int) -> Linear:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import LinearSVC
+
+        # Centring moves only the intercept, and liblinear ends five times sooner for it.
+        centre = StandardScaler(with_mean=isinstance(matrix, np.ndarray), with_std=False)
+        scalers = _to_unit(matrix), centre
+        svm = LinearSVC(loss="hinge", C=self.svm_c, random_state=seed)
         with warnings.catch_warnings():
             # Where the classes overlap, liblinear ends at its limit with the boundary settled.
             warnings.filterwarnings("ignore", "Liblinear", ConvergenceWarning)
-            return self._build(kind, matrix, truth, seed).fit(matrix, truth)
+            make_pipeline(*scalers, svm).fit(matrix, labels)
+        return Linear.of(scalers, svm)
 
-    def _build(self, kind: Kind, matrix: Any, labels: np.ndarray, seed: int) -> Any:
-        from sklearn.ensemble import RandomForestClassifier
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.neighbors import KNeighborsClassifier
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, StandardScaler
-        from sklearn.svm import LinearSVC
+    def _tree(self, matrix: Any, labels: np.ndarray, seed: int) -> Trees:
         from sklearn.tree import DecisionTreeClassifier
 
-        posts, columns = matrix.shape
-        dense = isinstance(matrix, np.ndarray)
-        to_unit = MinMaxScaler() if dense else MaxAbsScaler()  # the same, on weights from 0
-        match kind:
-            case "svm":
-                svm = LinearSVC(loss="hinge", C=self.svm_c, random_state=seed)
-                # Centring moves only the intercept, and liblinear ends five times sooner for it.
-                return make_pipeline(to_unit, StandardScaler(with_mean=dense, with_std=False), svm)
-            case "lr":
-                logistic = LogisticRegression(C=self.lr_c, max_iter=10_000)
-                return make_pipeline(StandardScaler(with_mean=dense), logistic)
-            case "knn":
-                knn = KNeighborsClassifier(min(self.neighbours, posts), algorithm="brute")
-                return make_pipeline(to_unit, knn)
-            case "dt":
-                tree = DecisionTreeClassifier(
-                    criterion="entropy", min_samples_leaf=self.leaf_posts, random_state=seed
-                )
-                return tree.set_params(ccp_alpha=tuned_alpha(tree, matrix, labels, self.leaf_bits))
-            case "rf":
-                return RandomForestClassifier(
-                    self.trees,
-                    criterion="entropy",
-                    max_features=int(math.log2(columns)) + 1,
-                    random_state=seed,
-                )
+        tree = DecisionTreeClassifier(
+            criterion="entropy", min_samples_leaf=self.leaf_posts, random_state=seed
+        )
+        tree.set_params(ccp_alpha=tuned_alpha(tree, matrix, labels, self.leaf_bits))
+        return Trees.of([tree.fit(matrix, labels).tree_], tree.classes_)
+
+    def _forest(self, matrix: Any, labels: np.ndarray, seed: int) -> Trees:
+        from sklearn.ensemble import RandomForestClassifier
+
+        tried = int(math.log2(matrix.shape[1])) + 1
+        forest = RandomForestClassifier(
+            self.trees, criterion="entropy", max_features=tried, random_state=seed
+        ).fit(matrix, labels)
+        return Trees.of((tree.tree_ for tree in forest.estimators_), forest.classes_)
 
 
-def scores(classifier: Any, features: Any) -> np.ndarray:
+def scores(classifier: Fitted, features: Any) -> np.ndarray:
     """From 0 to 1, and above a half where it says sarcastic. The SVM's are no probabilities."""
-    from scipy.special import expit
-    from sklearn import config_context
-
-    if not features.shape[0]:
-        return np.empty(0)
-    if hasattr(classifier, "predict_proba"):
-        with config_context(working_memory=32):  # MB of distances at a time; the default takes 2 GB
-            return classifier.predict_proba(_matrix(features))[:, 1]
-    return expit(classifier.decision_function(_matrix(features)))
+    return classifier.scores(_matrix(features)) if features.shape[0] else np.empty(0)
 
 
 def _matrix(features: Any) -> Any:
     return features.to_numpy(float) if isinstance(features, pd.DataFrame) else features
 
 
-def write_classifier(classifier: Any, path: Path) -> None:
-    import zipfile
+def _to_unit(matrix: Any) -> Any:
+    """A scaler to the range 0 to 1. The two do the same to weights that start from 0."""
+    from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 
-    import skops.io
-
-    skops.io.dump(classifier, path, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
-
-
-def read_classifier(path: Path) -> Any:
-    import skops.io
-    from skops.io.exceptions import UntrustedTypesFoundException
-
-    try:
-        return skops.io.load(path, trusted=_TRUSTED)
-    except UntrustedTypesFoundException:
-        raise SarcflowError(
-            f"{path} holds something other than a classifier, so it was not opened: train anew."
-        ) from None
+    return MinMaxScaler() if isinstance(matrix, np.ndarray) else MaxAbsScaler()

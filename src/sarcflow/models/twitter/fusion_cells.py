@@ -32,7 +32,7 @@ def fusion_cells(
     for kind in KINDS:
         lexical = model.stage1_ if kind == model.stage1 else model.fit_lexical(kind, training)
         cells["lexical", kind] = lexical.score(test["terms"])
-    del lexical  # a forest of words takes 250 MB
+    del lexical  # a forest of words is large
 
     chosen = {"fused": list(fused.training)}
     ranking = pd.DataFrame(index=fused.training.columns.rename("feature"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,9 @@ from sarcflow.features.groups import fixed_features, group_of, needs_groups
 from sarcflow.features.terms import Tfidf
 from sarcflow.files import read_json, write_json
 from sarcflow.models.base import Model
-from sarcflow.models.twitter.classifiers import (
-    Classifiers,
-    Kind,
-    read_classifier,
-    scores,
-    write_classifier,
-)
+from sarcflow.models.twitter.classifiers import Classifiers, Kind, scores
+from sarcflow.models.twitter.fitted import Fitted, read_classifier, write_classifier
+from sarcflow.models.twitter.format1 import read_skops
 from sarcflow.models.twitter.selection import Selection, merits, strongest
 from sarcflow.settings import Count
 from sarcflow.step import Needs
@@ -32,7 +28,7 @@ _Without = tuple[int, str, float]  # a post's row, a word or feature, and its sc
 
 class Lexical(NamedTuple):
     tfidf: Tfidf
-    classifier: Any
+    classifier: Fitted
 
     def score(self, texts: Iterable[Iterable[str]]) -> np.ndarray:
         return scores(self.classifier, self.tfidf.matrix(texts))
@@ -125,15 +121,20 @@ class TwoStage(Model):
     def save(self, folder: Path) -> None:
         write_json(folder / "terms.json", self.stage1_.tfidf.weights)
         write_json(folder / "features.json", self.means_)
-        write_classifier(self.stage1_.classifier, folder / "stage1.skops")
-        write_classifier(self.stage2_, folder / "stage2.skops")
+        write_classifier(self.stage1_.classifier, folder / "stage1.safetensors")
+        write_classifier(self.stage2_, folder / "stage2.safetensors")
 
     def load(self, folder: Path) -> Self:
         tfidf = Tfidf(read_json(folder / "terms.json"))
-        self.stage1_ = Lexical(tfidf, read_classifier(folder / "stage1.skops"))
+        self.stage1_ = Lexical(tfidf, _read_stage(folder / "stage1"))
         self.means_ = read_json(folder / "features.json")
-        self.stage2_ = read_classifier(folder / "stage2.skops")
+        self.stage2_ = _read_stage(folder / "stage2")
         return self
+
+
+def _read_stage(stem: Path) -> Fitted:
+    arrays = stem.with_suffix(".safetensors")
+    return read_classifier(arrays) if arrays.exists() else read_skops(stem.with_suffix(".skops"))
 
 
 def with_tendencies(posts: pd.DataFrame, tendencies: np.ndarray) -> pd.DataFrame:
