@@ -20,6 +20,7 @@ def test_the_summary_agrees_with_scikit_learn():
             "sarcastic_precision": reference.precision_score(labels, predicted),
             "sarcastic_recall": reference.recall_score(labels, predicted),
             "sarcastic_f1": reference.f1_score(labels, predicted),
+            "balanced_accuracy": reference.balanced_accuracy_score(labels, predicted),
             "roc_auc": reference.roc_auc_score(labels, scores),
         }
     )
@@ -32,7 +33,9 @@ def test_the_constant_answer_at_80_to_20_is_the_papers_pair():
 
 def test_calibration_error_weighs_each_range_by_its_posts():
     labels, scores = np.array([1, 0, 0, 0, 1]), np.array([0.12, 0.14, 0.16, 0.18, 1])
-    assert metrics.calibration_error(labels, scores) == pytest.approx(0.8 * (0.25 - 0.15))
+    assert metrics.summary(labels, scores, 0.5)["calibration_error"] == pytest.approx(
+        0.8 * (0.25 - 0.15)
+    )
 
 
 def test_paired_accuracy_halves_ties_and_skips_broken_pairs():

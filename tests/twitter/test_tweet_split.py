@@ -8,10 +8,12 @@ from sarcflow.evaluation.audit import audit
 from sarcflow.evaluation.folds import fold_numbers, out_of_fold
 from sarcflow.posts import as_posts
 
+DAYS = "abcdefghijklmnopqrst"
+
 
 def table(*rows, columns=("text", "label", "split")):
     """These rows, after twenty plain ones that no filter drops."""
-    plain = [(f"the weather is fine on day {n}", n % 2, "train") for n in range(20)]
+    plain = [(f"the weather is fine on day {day}", n % 2, "train") for n, day in enumerate(DAYS)]
     return as_posts(
         pd.DataFrame([dict(zip(columns, row, strict=False)) for row in [*plain, *rows]])
     )
@@ -95,11 +97,12 @@ def test_no_post_is_scored_by_a_fit_that_saw_it(tweets):
 
 
 def test_the_audit_finds_each_kind_of_leak(params):
-    rows = [(f"what a treat {n} {'#Sarcasm' * (n % 2)}", n % 2, "train") for n in range(60)]
-    rows += [("@al What a TREAT, 1!", 1, "test"), ("what a treat 2", 1, "test"), ("new", 0, "test")]
+    rows = [(f"a treat {n} {'#Sarcasm' * (n % 2)}", n % 2, "train") for n in range(60)]
+    rows += [("@al A TREAT, 1!", 1, "test"), ("a treat 2", 1, "test"), ("new", 0, "test")]
     found = audit(table(*rows), params.marks).fillna({"token": ""})
     assert found.to_numpy().tolist() == [
         ["all_posts", "", 83, 41, 42],
+        ["copies", "", 4, 1, 3],
         ["test_text_in_train", "", 2, 0, 2],
         ["conflicting_labels", "", 2, 1, 1],
         ["label_marks", "", 30, 0, 30],
@@ -109,4 +112,4 @@ def test_the_audit_finds_each_kind_of_leak(params):
 
 def test_the_audit_takes_unlabelled_posts(params):
     found = audit(as_posts(pd.DataFrame({"text": ["", "sure /s"]})), params.marks)
-    assert found["posts"].tolist() == [2, 0, 0, 1]
+    assert found["posts"].tolist() == [2, 0, 0, 0, 1]

@@ -12,7 +12,9 @@ from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled, report_left_out
 from sarcflow.api.scoring import has_text, marks_of
 from sarcflow.errors import SarcflowError
-from sarcflow.evaluation.metrics import paired_accuracy, summary
+from sarcflow.evaluation.copies import tie_copies
+from sarcflow.evaluation.figures import figures
+from sarcflow.evaluation.metrics import summary
 from sarcflow.models.detector import Detector
 from sarcflow.params.defaults import params_for
 from sarcflow.posts import labels
@@ -23,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(
-    detector: Detector, data: Data, reading: Mapping[str, Any], threshold: float
+    detector: Detector, data: Data, reading: Mapping[str, Any], threshold: float | None
 ) -> dict[str, Any]:
     params = params_for(DEFAULT_MODEL, {"steps.clean.marks": marks_of(detector).settings()})
     labelled = Labelled(data, reading, params)
@@ -39,17 +41,16 @@ def evaluate(
         )
     _warn_of_doubts(detector, posts)
     scores = _fair_scores(detector, posts)
-    metrics = summary(truth, scores, threshold)
-    if not np.isnan(paired := paired_accuracy(truth, scores, posts["pair"])):
-        metrics["paired_accuracy"] = paired
+    cuts = detector.thresholds(posts) if threshold is None else np.full(len(posts), threshold)
+    usual = float(pd.Series(cuts).mode()[0])
     fitted = detector.model.choose_threshold(truth, scores)
-    macro_f1 = {cut: summary(truth, scores, cut)["macro_f1"] for cut in (threshold, fitted)}
+    macro_f1 = {cut: summary(truth, scores, cut)["macro_f1"] for cut in (usual, fitted)}
     recommended = max(macro_f1, key=macro_f1.__getitem__)
     return {
         "posts": len(posts),
         "sarcastic_posts": sarcastic,
-        "threshold": threshold,
-        **metrics,
+        "threshold": usual,
+        **figures(tie_copies(posts), scores, cuts),
         "recommended_threshold": recommended,
         "macro_f1_at_recommended": macro_f1[recommended],
     }

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sarcflow.api import DEFAULT_MODEL, starter
-from sarcflow.api.data import Data, name_of
+from sarcflow.api import DEFAULT_MODEL, shipped, starter
+from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled
 from sarcflow.api.predictor import Predictor
-from sarcflow.models.detector import Detector, check_replaceable
+from sarcflow.models.detector import Detector
+from sarcflow.models.folder import check_replaceable
+from sarcflow.params import Params
 from sarcflow.params.defaults import params_for
 
 log = logging.getLogger(__name__)
@@ -33,22 +35,25 @@ def train(
     folder = None if output is None else Path(output).expanduser()
     if folder:
         check_replaceable(folder)  # now, not after an hour of training
-    source = name_of(data)
-    is_starter = source == starter.NAME
-    model = model or (params_for(DEFAULT_MODEL, {}).starter.model if is_starter else DEFAULT_MODEL)
-    chosen = params_for(model, settings or {}, params)
-    if is_starter:
-        posts = starter.mixed_posts(chosen)
+    settings = settings or {}
+    if isinstance(data, str) and data in shipped.NAMES:
+        choice = {key: value for key, value in settings.items() if key == "starter.model"}
+        model = model or starter.model_of(data, params_for(DEFAULT_MODEL, choice, params))
+        detector = starter.train(data, params_for(model, settings, params), model)
     else:
-        posts = Labelled(data, reading, chosen).for_training()
+        model = model or DEFAULT_MODEL
+        chosen = params_for(model, settings, params)
+        detector = _train(model, chosen, Labelled(data, reading, chosen))
+    if folder:
+        detector.save(folder)
+    return Predictor(detector)
+
+
+def _train(model: str, params: Params, labelled: Labelled) -> Detector:
+    posts = labelled.for_training()
     sizes = posts["split"].value_counts()
     log.info(
         f"Training {model} on {sizes['train']:,} posts, with {sizes['validation']:,} more for "
         f"validation and {sizes.get('test', 0):,} kept back for testing."
     )
-    detector = Detector.train(model, chosen.chain(model, chosen.seeds[0]), posts, source)
-    if is_starter:
-        detector = starter.for_ordinary_posts(detector, chosen.starter.false_alarms)
-    if folder:
-        detector.save(folder)
-    return Predictor(detector)
+    return Detector.train(model, params.chain(model, params.seeds[0]), posts, labelled.name)

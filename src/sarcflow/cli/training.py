@@ -1,7 +1,7 @@
 """The commands that take labelled posts: `train`, `evaluate` and `audit`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sarcflow
@@ -40,13 +40,18 @@ def register(commands: Commands) -> None:
 
 def train(data: str, output: str, settings: Iterable[str] = (), **options: Any) -> None:
     detector = sarcflow.train(data, output, settings=parsed_settings(settings), **options).detector
-    print(f"Saved {output}. On its validation posts:")
-    print(table({"threshold": detector.threshold} | detector.validation))
+    print(f"Saved {output}. On its validation posts, with 95% intervals:")
+    print(_figures({"threshold": detector.threshold} | detector.validation))
+    if detector.text_only:
+        threshold = list(detector.thresholds_without.values())[-1]
+        print("By their text alone, as for a post whose author and forum it does not know:")
+        print(_figures({"threshold": threshold} | detector.text_only))
+    print(_verdict(detector.validation, detector.text_only))
 
 
 def evaluate(detector: str, device: str, data: str, as_json: bool = False, **options: Any) -> None:
     found = sarcflow.load(detector, device).evaluate(data, **options)
-    print(json.dumps(found, indent=2) if as_json else table(found))
+    print(json.dumps(found, indent=2) if as_json else f"{_figures(found)}\n{_verdict(found)}")
 
 
 def audit(data: str, settings: Iterable[str] = (), as_json: bool = False, **reading: Any) -> None:
@@ -60,3 +65,32 @@ def audit(data: str, settings: Iterable[str] = (), as_json: bool = False, **read
         print(found.to_json(orient="records", indent=2))
     else:
         print(found.fillna({"token": ""}).to_string(index=False))
+
+
+def _figures(found: Mapping[str, Any]) -> str:
+    """A table in which each interval stands beside its figure."""
+    return table(
+        {
+            name: f"{value:.4f}  ({found[f'{name}_low']:.2f} to {found[f'{name}_high']:.2f})"
+            if f"{name}_low" in found
+            else value
+            for name, value in found.items()
+            if not name.endswith(("_low", "_high"))
+        }
+    )
+
+
+def _verdict(found: Mapping[str, float], text_only: Mapping[str, float] | None = None) -> str:
+    from sarcflow.evaluation.figures import beats_chance
+
+    if not beats_chance(found):
+        return (
+            "On these posts the detector cannot be told from chance. Check the labels, and label "
+            "more posts, above all of the rarer kind."
+        )
+    if text_only and not beats_chance(text_only):
+        return (
+            "The detector beats chance only by knowing authors or forums. By the text alone it "
+            "cannot be told from chance."
+        )
+    return "The detector does better than chance on these posts."

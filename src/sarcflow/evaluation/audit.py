@@ -8,7 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.evaluation.texts import among, has_marks, own_words, text_keys
+from sarcflow.evaluation.copies import copy_keys
+from sarcflow.evaluation.texts import among, has_marks
 from sarcflow.preprocess.marks import Marks
 
 COLUMNS = ["check", "token", "posts", "sincere", "sarcastic"]
@@ -22,10 +23,11 @@ _TOKEN = re.compile(r"(?:[#@]|(?<!\w)/)?\w+|[^\w\s]")
 
 def audit(posts: pd.DataFrame, marks: Marks) -> pd.DataFrame:
     """Count the posts that each check finds, by label, with a row for each giveaway token."""
-    keys = text_keys(own_words(posts["text"], marks))
+    keys = copy_keys(posts["text"])
     test = posts["split"] == "test"
     found = {
         "all_posts": pd.Series(True, posts.index),
+        "copies": among(keys, keys[keys.duplicated()]),
         "test_text_in_train": test & among(keys, keys[~test]),
         "conflicting_labels": among(keys, _with_both_labels(keys, posts["label"])),
         "label_marks": posts["text"].map(lambda text: has_marks(text, marks)).astype(bool),

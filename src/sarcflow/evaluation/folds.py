@@ -1,6 +1,6 @@
 """Stratified cross-validation folds, which keep a thread's posts together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import numpy as np
@@ -9,8 +9,12 @@ from pydantic import Field
 
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.holdout import thread_positions
+from sarcflow.evaluation.metrics import roc_auc
+from sarcflow.posts import labels
 
 Folds = Annotated[int, Field(ge=2)]
+
+_INNER_FOLDS = 5
 
 
 def fold_numbers(posts: pd.DataFrame, folds: int, seed: int, purpose: str = "folds") -> pd.Series:
@@ -23,6 +27,11 @@ def fold_numbers(posts: pd.DataFrame, folds: int, seed: int, purpose: str = "fol
             "more threads, or use fewer folds."
         )
     return numbers
+
+
+def inner_folds(posts: pd.DataFrame, seed: int, purpose: str) -> np.ndarray:
+    """Each post's fold of up to five, however few the posts. A fold may lack a label."""
+    return (thread_positions(posts, seed, purpose) * _INNER_FOLDS).to_numpy(int)
 
 
 def with_test_fold(posts: pd.DataFrame, fold: int, folds: int, seed: int) -> pd.DataFrame:
@@ -41,3 +50,26 @@ def out_of_fold(
         held = numbers == fold
         scores[held] = fit_and_score(posts[~held], posts[held])
     return scores
+
+
+def without_the_choice(
+    scores: np.ndarray, candidates: Sequence[np.ndarray], posts: pd.DataFrame, seed: int
+) -> np.ndarray:
+    """`scores`, less the luck of having chosen the best of `candidates` on these very posts.
+
+    Each fold moves to the ranks of the candidate that the other folds choose. The scores only
+    change places, so a threshold that flags a share of them stays where it was.
+    """
+    truth, folds = labels(posts).to_numpy(), inner_folds(posts, seed, "choice")
+
+    def ranks_of_best(judges: np.ndarray) -> np.ndarray:
+        return _ranks(max(candidates, key=lambda each: roc_auc(truth[judges], each[judges])))
+
+    ranks = _ranks(scores) - ranks_of_best(np.full(len(posts), True))
+    for fold in np.unique(folds):
+        ranks[folds == fold] += ranks_of_best(folds != fold)[folds == fold]
+    return np.sort(scores)[ranks.argsort(kind="stable").argsort()]
+
+
+def _ranks(scores: np.ndarray) -> np.ndarray:
+    return pd.Series(scores).rank().to_numpy()

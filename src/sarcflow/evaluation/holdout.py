@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from sarcflow.evaluation.texts import text_keys
 from sarcflow.posts import labels, thread_of
 
 
@@ -21,15 +20,6 @@ def thread_positions(posts: pd.DataFrame, seed: int, purpose: str) -> pd.Series:
     table = labels(posts).groupby(keys).agg(["mean", "size"])
     sizes = table["size"].groupby((2 * table["mean"]).round())
     return keys.map((sizes.cumsum() - table["size"] / 2) / sizes.transform("sum"))
-
-
-def tie_repeats(posts: pd.DataFrame) -> pd.DataFrame:
-    """Put the copies of a text in one thread, if they have none, so that no holdout parts them."""
-    loose = posts[posts["thread"].isna() & (posts["split"] == "train")]
-    keys = text_keys(loose["text"]).dropna()
-    copies = keys[keys.duplicated(keep=False)]
-    first = loose["id"][copies.index].groupby(copies).transform("min")
-    return posts.assign(thread=posts["thread"].fillna("copy of " + first))
 
 
 def hold_out(posts: pd.DataFrame, split: str, share: float, seed: int) -> pd.DataFrame:

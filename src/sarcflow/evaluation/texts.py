@@ -6,14 +6,14 @@ import re
 import pandas as pd
 
 from sarcflow.preprocess.marks import Marks
+from sarcflow.preprocess.tokenize import without_addresses
 
-LINK = re.compile(r"(?:https?://|\bwww\.)\S+", re.IGNORECASE)
-_MENTION = re.compile(r"(?<!\w)@\w+")
-_NOT_SPELLING = re.compile(r"[\W_]")
+_NOT_SPELLING = re.compile(r"[\W_]+")
 
 
-def without_addresses(text: str) -> str:
-    return _MENTION.sub(" ", LINK.sub(" ", text))
+def spelling(text: str) -> str:
+    """Only the letters and digits."""
+    return _NOT_SPELLING.sub("", text)
 
 
 def has_marks(text: str, marks: Marks) -> bool:
@@ -31,7 +31,7 @@ def text_keys(said: pd.Series) -> pd.Series:
 
     A text that is all emoji or punctuation is its own key.
     """
-    keys = [_NOT_SPELLING.sub("", text.casefold()) or text or None for text in said]
+    keys = [spelling(text.casefold()) or text or None for text in said]
     return pd.Series(keys, said.index, "str")
 
 

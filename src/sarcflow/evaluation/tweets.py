@@ -7,10 +7,11 @@ from pydantic import Field
 
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.holdout import shuffle_keys
-from sarcflow.evaluation.split import Filters, Split, sparing_test
-from sarcflow.evaluation.texts import LINK, among, has_marks, own_words, text_keys
+from sarcflow.evaluation.split import COPY_FILTERS, Filters, Split, sparing_test
+from sarcflow.evaluation.texts import has_marks, own_words, text_keys
 from sarcflow.preprocess.language import not_english
 from sarcflow.preprocess.marks import Marks
+from sarcflow.preprocess.tokenize import LINK
 from sarcflow.settings import Settings
 
 Odds = Annotated[float, Field(ge=1, allow_inf_nan=False)]
@@ -59,7 +60,7 @@ class TweetSplit(Split, Labelling):
             "url_only": sparing_test(_is_only_links),
             "no_text": sparing_test(lambda posts: posts["_said"] == ""),
             "not_english": sparing_test(self._not_english),
-            "also_in_test": _is_also_in_test,
+            **COPY_FILTERS,
             "duplicate": sparing_test(self._is_repeat),
         }
 
@@ -84,8 +85,3 @@ def _is_retweet(posts: pd.DataFrame) -> pd.Series:
 def _is_only_links(posts: pd.DataFrame) -> pd.Series:
     linked = posts["text"].map(LINK.search).notna()
     return linked & ~posts["_said"].map(lambda said: any(map(str.isalnum, said))).astype(bool)
-
-
-def _is_also_in_test(posts: pd.DataFrame) -> pd.Series:
-    test = posts["split"] == "test"
-    return ~test & among(posts["_key"], posts["_key"][test])

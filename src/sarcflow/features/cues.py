@@ -9,11 +9,10 @@ from typing import Self, get_args
 
 import pandas as pd
 
-from sarcflow.evaluation.texts import without_addresses
 from sarcflow.features.lexicon import Lexicon
 from sarcflow.features.word_list import ListName, WordList, read_entries
 from sarcflow.files import read_json, write_json
-from sarcflow.preprocess.tokenize import PLACEHOLDERS
+from sarcflow.preprocess.tokenize import ADDRESSES, PLACEHOLDERS, without_addresses
 from sarcflow.step import Needs, Step
 
 _WORD = re.compile(r"\w+(?:['\u2019]\w+)*")
@@ -34,6 +33,7 @@ class Cues(Step):
 
     lexicon: Path | None
     word_lists: dict[ListName, Path]  # files in place of the built-in ones
+    addresses: tuple[re.Pattern[str], ...] = ADDRESSES  # in which nothing is counted
 
     def needs(self) -> Needs:
         return {"annotate": {}}
@@ -48,8 +48,9 @@ class Cues(Step):
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         lists = {name: WordList(entries) for name, entries in self.entries_.items()}
         polarity = functools.cache(self.lexicon_.polarity)
-        forms = (posts[form] for form in ("text", "spelled", "lemmas", "pos"))
-        rows = [_count(lists, polarity, *post) for post in zip(*forms, strict=True)]
+        texts = (without_addresses(text, self.addresses) for text in posts["text"])
+        forms = (posts[form] for form in ("spelled", "lemmas", "pos"))
+        rows = [_count(lists, polarity, *post) for post in zip(texts, *forms, strict=True)]
         return pd.DataFrame(rows, posts.index, COLUMNS).astype("int32")
 
     def save(self, folder: Path) -> None:
@@ -65,7 +66,6 @@ class Cues(Step):
 def _count(
     lists: dict[str, WordList], polarity: Callable[[str], float], text: str, *forms: Iterable[str]
 ) -> dict[str, int]:
-    text = without_addresses(text)
     listed = Counter({name: found.count(text.lower()) for name, found in lists.items()})
     words = [
         (tag, polarity(word) or polarity(lemma))

@@ -21,12 +21,22 @@ class History:
         self.column = column
 
     def fit(self, posts: pd.DataFrame) -> pd.DataFrame:
-        """Count, and return each post's history outside its own thread, as a new post has it."""
+        """Count, and return each post's history in the training rows outside its own thread.
+
+        A new post has it so. No label of a validation row shapes what is returned.
+        """
         named = posts.dropna(subset=self.column)
+        names = named[self.column]
         own = pd.DataFrame({"sarcastic": labels(named), "posts": 1})
-        self.counts_ = own.groupby(named[self.column]).sum()
-        in_thread = own.groupby([named[self.column], thread_of(named)]).transform("sum")
-        return self._describe(self._lookup(posts) - in_thread.reindex(posts.index, fill_value=0))
+        training = own.mask(named["split"] == "validation", 0, axis="index")
+        self.counts_ = training.groupby(names).sum()
+        in_thread = training.groupby([names, thread_of(named)]).transform("sum")
+        found = self._describe(self._lookup(posts) - in_thread.reindex(posts.index, fill_value=0))
+        self.counts_ = own.groupby(names).sum()
+        return found
+
+    def knows(self, posts: pd.DataFrame) -> np.ndarray:
+        return self.counts_.index.get_indexer(pd.Index(posts[self.column])) >= 0
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         return self._describe(self._lookup(posts))

@@ -8,8 +8,11 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from sarcflow.evaluation.metrics import roc_auc
+from sarcflow.features.logistic import logistic_regression
 from sarcflow.features.ngrams import BUCKETS, Frequencies, character_ngrams, word_ngrams
 from sarcflow.ingest.batching import batched
+
+HELD_OUT = -1  # the fold of rows that only the final weights learn from
 
 _VIEWS = (word_ngrams, character_ngrams)
 _STRENGTHS = (0.25, 1, 4)  # values of C, to choose from out of fold
@@ -22,7 +25,10 @@ class NgramScore:
     """`idf_` and `weights_` have a row for each view of the text, and a column for each bucket."""
 
     def fit(self, texts: Sequence[str], labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
-        """Learn from all the texts, and return each one's log-odds as learnt without its fold."""
+        """Learn from all the texts, and return each one's log-odds as learnt without its fold.
+
+        The `HELD_OUT` rows' labels shape none of those log-odds, nor the choice of strength.
+        """
         from scipy import sparse
 
         # The n-grams are found twice, since all of them at once take several times the matrix.
@@ -34,13 +40,14 @@ class NgramScore:
         used = np.flatnonzero(self.idf_)
         matrix = sparse.vstack([self._matrix(c)[:, used] for c in batched(texts, _FITTING_CHUNK)])
 
-        held_out = {
-            strength: _out_of_fold(matrix, labels, folds, strength) for strength in _STRENGTHS
-        }
-        best = max(held_out, key=lambda strength: roc_auc(labels, held_out[strength]))
+        inner = folds != HELD_OUT
+        tried = {strength: _out_of_fold(matrix, labels, folds, strength) for strength in _STRENGTHS}
+        best = max(tried, key=lambda strength: roc_auc(labels[inner], tried[strength][inner]))
+        log_odds = tried[best]
+        log_odds[~inner] = matrix[~inner] @ _regress(matrix[inner], labels[inner], best)
         self.weights_ = np.zeros_like(self.idf_)
         self.weights_.flat[used] = _regress(matrix, labels, best)
-        return held_out[best]
+        return log_odds
 
     def _matrix(self, texts: Sequence[str]) -> Any:
         from scipy import sparse
@@ -86,25 +93,15 @@ def _tf_idf(counts: Frequencies, idf: np.ndarray) -> np.ndarray:
 
 def _out_of_fold(matrix: Any, labels: np.ndarray, folds: np.ndarray, strength: float) -> np.ndarray:
     log_odds = np.zeros(len(labels))
-    for fold in np.unique(folds):
-        held = folds == fold
-        log_odds[held] = matrix[held] @ _regress(matrix[~held], labels[~held], strength)
+    for fold in set(folds) - {HELD_OUT}:
+        held, rest = folds == fold, ~np.isin(folds, [fold, HELD_OUT])
+        log_odds[held] = matrix[held] @ _regress(matrix[rest], labels[rest], strength)
     return log_odds
 
 
 def _regress(matrix: Any, labels: np.ndarray, strength: float) -> np.ndarray:
     """The weights, with both classes counting alike so that no intercept is needed."""
-    from sklearn.linear_model import LogisticRegression
-
     if not matrix.shape[1] or len(set(labels)) < 2:
         return np.zeros(matrix.shape[1])
-    model = LogisticRegression(
-        C=strength,
-        fit_intercept=False,
-        class_weight="balanced",
-        solver="liblinear",
-        dual=True,
-        tol=0.1,
-        random_state=0,
-    )
-    return model.fit(matrix, labels).coef_[0]
+    options = {"fit_intercept": False, "class_weight": "balanced"}
+    return logistic_regression(matrix, labels, strength, **options).coef_[0]

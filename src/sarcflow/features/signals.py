@@ -6,13 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from sarcflow.evaluation.holdout import thread_positions
+from sarcflow.evaluation.folds import inner_folds
 from sarcflow.features.history import History
-from sarcflow.features.ngram_score import NgramScore
+from sarcflow.features.ngram_score import HELD_OUT, NgramScore
 from sarcflow.posts import labels
 
 TABLE_GROWTH = 100  # fitting takes this many times the size of the posts' Parquet files
-_FOLDS = 5
 _USUAL_LENGTH, _LONG = 70, 400  # characters
 
 
@@ -24,16 +23,24 @@ class Signals:
         self.histories = [History("author"), History("forum")] if history else []
 
     def fit(self, posts: pd.DataFrame, seed: int) -> pd.DataFrame:
-        """Learn from `posts`, and return their signals, none of which saw the post's own thread."""
+        """Learn from `posts`, and return their signals as the training rows alone give them.
+
+        None saw the post's own thread, and none saw the label of a validation row.
+        """
         log_odds = None
         if self.ngrams:
-            folds = (thread_positions(posts, seed, "signals") * _FOLDS).to_numpy(int)
+            training = (posts["split"] != "validation").to_numpy()
+            folds = np.full(len(posts), HELD_OUT)
+            folds[training] = inner_folds(posts[training], seed, "signals")
             log_odds = self.ngrams.fit(posts["text"].tolist(), labels(posts).to_numpy(), folds)
         return _join(posts, log_odds, [history.fit(posts) for history in self.histories])
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         log_odds = self.ngrams.log_odds(posts["text"].tolist()) if self.ngrams else None
         return _join(posts, log_odds, [history.transform(posts) for history in self.histories])
+
+    def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
+        return {history.column: history.knows(posts) for history in self.histories}
 
     def save(self, folder: Path) -> None:
         if self.ngrams:
@@ -56,5 +63,4 @@ def _join(
     if log_odds is not None:
         length = np.log(posts["text"].str.len().clip(5, _LONG) / _USUAL_LENGTH)
         signals = signals.assign(ngrams=log_odds, length=length, length_squared=length**2)
-    # A forum's size says nothing about a post, and would shift every post that has no forum.
-    return signals.drop(columns="forum_activity", errors="ignore")
+    return signals

@@ -20,6 +20,8 @@ class Model(Step):
 
     stage: ClassVar[str] = "train"
     learns_from: ClassVar[tuple[str, ...]] = ("train", "validation")
+    # Whether the validation rows' labels also fit its weights, beyond making its choices.
+    fits_validation: ClassVar[bool] = False
 
     seed: Seed
     first_seed_only: bool = False  # for models that are costly to train, or have no randomness
@@ -38,8 +40,13 @@ class Model(Step):
         """Scores for `posts`, the validation rows that `fit` was just shown, as for new posts.
 
         A model that goes on to learn from those rows returns scores that it made without them.
+        One that `knows` authors or forums is asked again, with those columns emptied.
         """
         return self.score(posts)
+
+    def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
+        """For `author` and `forum`, if it reads them, whether it has learned of each post's."""
+        return {}
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame({"score": self.score(posts)}, index=posts.index, dtype="float64")

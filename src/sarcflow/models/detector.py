@@ -1,25 +1,24 @@
 """A detector: a fitted chain and its threshold, kept in one folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file, save_file
 
 from sarcflow.chain import Chain, describe, rebuild
-from sarcflow.errors import SarcflowError
-from sarcflow.evaluation.metrics import summary
-from sarcflow.files import atomic, read_json, write_json
+from sarcflow.evaluation.copies import copy_keys
+from sarcflow.evaluation.figures import figures
 from sarcflow.models.base import Model
+from sarcflow.models.contexts import by_way, contexts_of, ways_to_lack
+from sarcflow.models.folder import reading, writing
 from sarcflow.posts import labels
 from sarcflow.step import apply_step, fit_step
 
-FORMAT = 1
-MANIFEST = "manifest.json"
 _SEEN = "seen.safetensors"
-_FIELDS = {"format", "model", "threshold", "trained_on", "validation", "steps", "files"}
+_IN_MANIFEST = ("threshold", "thresholds_without", "trained_on", "validation", "text_only")
 
 
 @dataclass(kw_only=True)
@@ -27,9 +26,14 @@ class Detector:
     name: str  # the model's entry in params.yaml
     steps: Chain
     threshold: float
+    # For posts whose author or forum the model does not know, by `models.contexts`' names.
+    thresholds_without: dict[str, float] = field(default_factory=dict)
     trained_on: dict[str, Any]
     validation: dict[str, float]
-    # Hashes of the `train` and `validation` texts, and the latter's `validation_scores`.
+    # The validation figures with no author or forum, if the model reads any.
+    text_only: dict[str, float] = field(default_factory=dict)
+    # Hashes of the `train` and `validation` texts, the same of their copy keys as `train_copies`
+    # and `validation_copies`, and the `validation_scores`.
     seen: dict[str, np.ndarray]
 
     @classmethod
@@ -48,30 +52,35 @@ class Detector:
 
     @classmethod
     def from_fitted(cls, name: str, chain: Chain, posts: pd.DataFrame, source: str) -> Self:
-        """Choose the threshold. `posts` holds the columns of every step before the model."""
+        """Choose the thresholds. `posts` holds the columns of every step before the model."""
         model = _last(chain)
-        held = posts[posts["split"] == "validation"]
+        training, held = (posts[posts["split"] == split] for split in ("train", "validation"))
         truth, scores = labels(held).to_numpy(), model.validation_scores(held)
-        threshold = model.choose_threshold(truth, scores)
-        training = labels(posts[posts["split"] == "train"])
-        return cls(
+        detector = cls(
             name=name,
             steps={key: step for key, step in chain.items() if not step.training_only},
-            threshold=threshold,
+            threshold=model.choose_threshold(truth, scores),
             trained_on={
                 "source": source,
                 "posts": len(training),
-                "sarcastic": int(training.sum()),
+                "sarcastic": int(labels(training).sum()),
                 "validation_posts": len(held),
                 "test_posts": int((posts["split"] == "test").sum()),
+                "learned_from": len(training) + len(held) * model.fits_validation,
             },
-            validation=summary(truth, scores, threshold),
-            seen={
-                "train": _hashes(posts.loc[posts["split"] == "train", "text"]),
-                "validation": _hashes(held["text"]),
-                "validation_scores": np.array(scores, float),
-            },
+            validation={},
+            seen=_hashes(training["text"], "train")
+            | _hashes(held["text"], "validation")
+            | {"validation_scores": np.array(scores, float)},
         )
+        if ways := ways_to_lack(model.knows(training)):
+            for way in ways:
+                emptied = held.assign(**dict.fromkeys(contexts_of(way)))
+                without = model.validation_scores(emptied)
+                detector.thresholds_without[way] = model.choose_threshold(truth, without)
+            detector.text_only = figures(held, without, detector.thresholds_without[ways[-1]])
+        detector.validation = figures(held, scores, detector.thresholds(held))
+        return detector
 
     @property
     def model(self) -> Model:
@@ -86,98 +95,58 @@ class Detector:
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         return self.model.score(self.features(posts))
 
+    def thresholds(self, posts: pd.DataFrame) -> np.ndarray:
+        """The score from which each post is called sarcastic."""
+        usual = np.full(len(posts), self.threshold)
+        return by_way(usual, self.thresholds_without, self.model.knows(posts))
+
     def saw(self, posts: pd.DataFrame, split: str) -> np.ndarray:
-        """Whether each post's text, once cleaned, was in the `train` or `validation` split."""
-        return np.isin(self._text_hashes(posts), self.seen[split])
+        """Whether each post's text, or a copy of it, was in the `train` or `validation` split."""
+        found = self._comparable(posts, split).items()
+        return np.any([np.isin(hashes, self.seen[name]) for name, hashes in found], axis=0)
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
-        """What each post's text scored before the model could learn from it; NaN for others."""
-        scores = pd.Series(self.seen["validation_scores"]).groupby(self.seen["validation"]).first()
-        return scores.reindex(self._text_hashes(posts)).to_numpy()
+        """What each text, or else a copy, scored before the model learned it; NaN for others."""
+        scores = np.full(len(posts), np.nan)
+        for name, hashes in self._comparable(posts, "validation").items():
+            earlier = pd.Series(self.seen["validation_scores"]).groupby(self.seen[name]).first()
+            scores = np.where(np.isnan(scores), earlier.reindex(hashes), scores)
+        return scores
 
-    def _text_hashes(self, posts: pd.DataFrame) -> np.ndarray:
-        return _hashes(self.steps["clean"].transform(posts)["text"])
+    def _comparable(self, posts: pd.DataFrame, split: str) -> dict[str, np.ndarray]:
+        """The posts' hashes, of each kind that `seen` has. Format 1 has none for copies."""
+        hashes = _hashes(self.steps["clean"].transform(posts)["text"], split)
+        return {name: hashes[name] for name in hashes if name in self.seen}
 
     def save(self, folder: Path) -> None:
-        check_replaceable(folder)
-        with atomic(folder.resolve()) as draft:
+        manifest = {"model": self.name} | {name: getattr(self, name) for name in _IN_MANIFEST}
+        with writing(folder, manifest | {"steps": describe(self.steps)}) as draft:
             for name, step in self.steps.items():
-                (draft / name).mkdir(parents=True)
+                (draft / name).mkdir()
                 step.save(draft / name)
-            (draft / _SEEN).write_bytes(save(self.seen))
-            files = sorted(path for path in draft.rglob("*") if path.is_file())
-            manifest = {
-                "format": FORMAT,
-                "model": self.name,
-                "threshold": self.threshold,
-                "trained_on": self.trained_on,
-                "validation": self.validation,
-                "steps": describe(self.steps),
-                "files": {
-                    path.relative_to(draft).as_posix(): path.stat().st_size for path in files
-                },
-            }
-            write_json(draft / MANIFEST, manifest)
+            save_file(self.seen, draft / _SEEN)
 
     @classmethod
     def load(cls, folder: Path, device: str = "auto") -> Self:
         """Open a saved detector, on whichever device it was trained."""
-        manifest = _read_manifest(folder)
-        for name, size in manifest["files"].items():
-            if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-                raise SarcflowError(
-                    f"The detector's file {folder / name} is missing or damaged: copy the whole "
-                    "folder again, or train anew."
-                )
-        steps = rebuild(manifest["steps"], device=device)
-        for step, described in zip(steps.values(), manifest["steps"], strict=True):
-            step.load(folder / described.get("key", described["step"]))
-        stored = {key: manifest[key] for key in ("threshold", "trained_on", "validation")}
-        return cls(name=manifest["model"], steps=steps, seen=load_file(folder / _SEEN), **stored)
+        with reading(folder) as manifest:
+            steps = rebuild(manifest["steps"], device=device)
+            for key, step in steps.items():
+                step.load(folder / key)
+            seen = load_file(folder / _SEEN)
+        stored = {name: manifest[name] for name in _IN_MANIFEST if name in manifest}
+        return cls(name=manifest["model"], steps=steps, seen=seen, **stored)
 
 
-def check_replaceable(folder: Path) -> None:
-    if folder.exists() and not _is_replaceable(folder):
-        raise SarcflowError(
-            f"{folder} exists and is not a detector, or holds other files too; choose another name."
-        )
-
-
-def _hashes(texts: pd.Series) -> np.ndarray:
-    return pd.util.hash_array(texts.to_numpy(object), categorize=False)
+def _hashes(texts: pd.Series, split: str) -> dict[str, np.ndarray]:
+    forms = {split: texts, f"{split}_copies": copy_keys(texts).fillna("")}
+    return {
+        name: pd.util.hash_array(form.to_numpy(object), categorize=False)
+        for name, form in forms.items()
+    }
 
 
 def _last(chain: Chain) -> Model:
     model = list(chain.values())[-1]
     assert isinstance(model, Model)
     return model
-
-
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = read_json(folder / MANIFEST)
-        newer = manifest["format"] > FORMAT
-        if not newer:
-            manifest = {field: manifest[field] for field in _FIELDS}
-    except (OSError, ValueError, KeyError, TypeError):
-        raise SarcflowError(
-            f"{folder} is not a detector: it has no readable {MANIFEST}; give the folder that "
-            "training wrote."
-        ) from None
-    if newer:
-        raise SarcflowError(
-            f"{folder} has detector format {manifest['format']}, and this sarcflow reads up to "
-            f"{FORMAT}: upgrade sarcflow."
-        )
-    return manifest
-
-
-def _is_replaceable(folder: Path) -> bool:
-    """Whether `folder` is empty, or holds a detector and nothing else."""
-    if not folder.is_dir():
-        return False
-    present = {p.relative_to(folder).as_posix() for p in folder.rglob("*") if not p.is_dir()}
-    try:
-        return not present or present <= {MANIFEST, *_read_manifest(folder)["files"]}
-    except SarcflowError:
-        return False

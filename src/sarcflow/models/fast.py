@@ -1,31 +1,37 @@
 """`fast`: n-grams with the author's and forum's history. It needs no download and no PyTorch."""
 
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from sarcflow.features.signals import TABLE_GROWTH, Signals
 from sarcflow.models.base import Model
-from sarcflow.models.stack import Stack
+from sarcflow.models.stack import Stack, Trial
 from sarcflow.posts import labels
 
 
 class Fast(Model):
-    """Cross-validates instead of setting rows aside, so it learns from the validation rows too."""
+    """Scores the validation rows without their labels, and then learns from them too."""
+
+    fits_validation: ClassVar[bool] = True
 
     history: bool
 
     def fit(self, posts: pd.DataFrame) -> Self:
         self.signals_ = Signals(ngrams=True, history=self.history)
-        held_out = self.signals_.fit(posts, self.seed)
-        self.stack_ = Stack().fit(held_out, labels(posts))
-        self._validation_scores = self.stack_.score(held_out[posts["split"] == "validation"])
+        signals, truth = self.signals_.fit(posts, self.seed), labels(posts)
+        held = posts["split"] == "validation"
+        self._trial = Trial([(Stack().fit(signals[~held], truth[~held]), signals[held])])
+        self.stack_ = Stack().fit(signals, truth)
         return self
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
-        return self._validation_scores
+        return self._trial.score(posts)
+
+    def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
+        return self.signals_.knows(posts)
 
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         return self.stack_.score(self.signals_.transform(posts))

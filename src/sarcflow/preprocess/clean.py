@@ -3,6 +3,7 @@
 import html
 import html.entities
 import re
+import unicodedata
 from typing import ClassVar
 
 import pandas as pd
@@ -20,9 +21,11 @@ class Clean(Step):
     stage: ClassVar[str] = "preprocess"
 
     marks: Marks
+    normalise: bool = True  # to Unicode's NFC, so that an accent has one spelling
 
     def clean(self, text: str) -> str:
-        return self.marks.remove(_ENTITY.sub(_unescape, text))
+        text = _ENTITY.sub(_unescape, text)
+        return self.marks.remove(unicodedata.normalize("NFC", text) if self.normalise else text)
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         return posts[["text", "parent"]].map(self.clean, na_action="ignore").astype("str")

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, Literal
 
 import pandas as pd
@@ -12,8 +12,10 @@ from sarcflow.step import Needs, Step
 USER, URL, NUMBER = "AT_USER", "URL", "NUMBER"
 PLACEHOLDERS = frozenset({USER, URL, NUMBER})
 
-_LINK = re.compile(r"(?:https?://|\bwww\.)[^\s)\]]+", re.IGNORECASE)
+LINK = re.compile(r"(?i)(?:https?://|\bwww\.)[^\s)\]]+")
 _MENTION = re.compile(r"(?<![\w/])(?:@\w+|/?u/[\w-]+)")
+ADDRESSES = (LINK, _MENTION)
+
 _NUMBER = re.compile(r"[+-]?\d+")
 _WITHIN_NUMBER = re.compile(r"(?<=\d)[.,:/-](?=\d)")
 # As in GloVe's vocabulary and the tagger's training text: "don't" is "do" and "n't".
@@ -38,8 +40,15 @@ class Tokenize(Step):
 
 def split_words(text: str) -> list[str]:
     """The words, marks and emoticons of `text`, with placeholders for users, URLs and numbers."""
-    text = _MENTION.sub(f" {USER} ", _LINK.sub(f" {URL} ", text.translate(_STRAIGHT_QUOTES)))
+    text = _MENTION.sub(f" {USER} ", LINK.sub(f" {URL} ", text.translate(_STRAIGHT_QUOTES)))
     return [word for piece in _PIECE.findall(text) for word in _split_piece(piece)]
+
+
+def without_addresses(text: str, patterns: Iterable[re.Pattern[str]] = ADDRESSES) -> str:
+    """`text` with a space for each link and mention."""
+    for pattern in patterns:
+        text = pattern.sub(" ", text)
+    return text
 
 
 def lower_case(words: list[str]) -> list[str]:

@@ -1,0 +1,66 @@
+"""One detector's figures on some posts, each with an interval, and whether they beat chance."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from sarcflow.evaluation import metrics
+from sarcflow.posts import labels, thread_of
+
+_RESAMPLES = 1000
+# A post of each label that is surely missed, and one that is surely flagged.
+_PRIOR_LABELS, _PRIOR_SCORES = np.array([0, 0, 1, 1]), np.array([0.0, 1.0, 0.0, 1.0])
+_PRIOR_THREADS = 0.5  # what each weighs, as in Jeffreys' interval
+
+
+def figures(
+    posts: pd.DataFrame,
+    scores: np.ndarray,
+    threshold: float | np.ndarray,
+    weights: np.ndarray | None = None,
+) -> dict[str, float]:
+    """Each metric, with its 95% interval as `_low` and `_high`.
+
+    The interval is a Bayesian bootstrap of threads. A plain bootstrap of two posts that are both
+    right says 1 to 1; here the prior's four posts keep it wide until there is evidence. `weights`
+    say how many posts each one stands for.
+    """
+    truth = np.append(labels(posts), _PRIOR_LABELS)
+    flagged = np.append(scores >= threshold, _PRIOR_SCORES)
+    measure = metrics.Measure(truth, np.append(scores, _PRIOR_SCORES), flagged)
+    weights = np.ones(len(posts)) if weights is None else weights / weights.mean()
+    found = measure(np.append(weights, np.zeros(len(_PRIOR_LABELS))))
+    drawn = pd.DataFrame(map(measure, _resampled_weights(thread_of(posts), weights)))
+    for name in drawn:
+        found |= _interval(name, found[name], drawn[name].to_numpy())
+    return found | _paired_accuracy(posts, scores)
+
+
+def beats_chance(found: Mapping[str, float]) -> bool:
+    """Whether both the order of the scores and the posts flagged are surely better than a guess."""
+    return found["roc_auc_low"] > 0.5 and found["balanced_accuracy_low"] > 0.5
+
+
+def _paired_accuracy(posts: pd.DataFrame, scores: np.ndarray) -> dict[str, float]:
+    won = metrics.pair_wins(labels(posts).to_numpy(), scores, posts["pair"])
+    if won.empty:
+        return {}
+    threads = thread_of(posts).groupby(posts["pair"]).first()[won.index]
+    wins = np.append(won, _PRIOR_LABELS == _PRIOR_SCORES)
+    drawn = np.array([np.average(wins, weights=each) for each in _resampled_weights(threads)])
+    return _interval("paired_accuracy", float(won.mean()), drawn)
+
+
+def _resampled_weights(threads: pd.Series, weights: np.ndarray | float = 1) -> Iterator[np.ndarray]:
+    """A weight for each post, which its thread shares, and then for the prior's posts."""
+    random = np.random.default_rng(0)
+    numbers, names = pd.factorize(threads, sort=True)
+    for _ in range(_RESAMPLES):
+        prior = random.gamma(_PRIOR_THREADS, len(numbers) / len(names), len(_PRIOR_LABELS))
+        yield np.append(weights * random.exponential(size=len(names))[numbers], prior)
+
+
+def _interval(name: str, value: float, resampled: np.ndarray) -> dict[str, float]:
+    low, high = metrics.bounds(resampled)
+    return {name: value, f"{name}_low": min(low, value), f"{name}_high": max(high, value)}
