@@ -27,7 +27,7 @@ def read_back(path):
 def test_columns_come_back_unchanged(run, detector, suffix):
     given = {"id": [str(LONG_ID + row) for row in range(len(TEXTS))], "Tweet": TEXTS, "x": TEXTS}
     pd.DataFrame(given).to_csv("in.csv", index=False, quoting=csv.QUOTE_ALL)
-    assert run("predict", detector, "in.csv", "-o", f"out.{suffix}").status == 0
+    assert run("predict", detector, "in.csv", "-o", f"out.{suffix}", "--verbatim").status == 0
     found = read_back(f"out.{suffix}")
     assert list(found) == [*given, "sarcasm_score", "self_tagged", "predicted_sarcastic"]
     assert {name: found[name] for name in given} == given
@@ -64,10 +64,6 @@ def test_a_workbook_holds_no_formula_and_keeps_its_types():
     header, cells = openpyxl.load_workbook("out.xlsx").active.rows
     assert (header[0].data_type, cells[0].data_type) == ("s", "s")
     assert [cell.value for cell in cells] == ["=1+1", 2.5, day, "2024-01-02 00:00:00+00:00", None]
-
-
-def test_csv_warns_of_formulas(run, detector):
-    assert "write .xlsx" in run("predict", detector, "--text", "=1+1").err
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_label_spellings():
     assert labels.fillna(-1).tolist() == [1] * 7 + [0] * 7 + [-1] * 3
 
 
-@pytest.mark.parametrize("odd", ["maybe", -1, 2, 0.5, 10, "1,000"])
+@pytest.mark.parametrize("odd", ["maybe", 2, 0.5, 10, "1,000"])
 def test_an_unknown_label_is_named_unless_labels_are_ignored(odd):
     table = {"text": "hi", "label": [1, odd], "split": "fold 3"}
     with pytest.raises(SarcflowError, match=f"row 2: the label '{odd}' is unknown"):
@@ -65,10 +65,8 @@ def test_replies_to_one_parent_share_a_thread():
     assert threads.isna().tolist() == [False, False, False, True, True]
 
 
-def test_the_limit_on_length():
-    assert len(posts({"text": ["a" * 100_000]})["text"][0]) == 100_000
-    with pytest.raises(SarcflowError, match="row 2: the text has 100,001 characters"):
-        posts({"text": ["a", "a" * 100_001]})
+def test_an_over_long_text_is_kept_whole():
+    assert len(posts({"text": ["a" * 100_001]})["text"][0]) == 100_001
 
 
 def test_a_text_must_not_be_a_list():

@@ -103,12 +103,10 @@ def test_isarcasmeval_takes_its_label_from_sarcastic(read, save, tmp_path):
     assert read(test)["split"] == ["test"]
 
 
-def test_naming_a_reader_imports_none(save):
+def test_naming_the_files_imports_no_reader(save):
     script = (
-        "import sys; from sarcflow.ingest.source import Source;"
-        "print(reader := Source(source=sys.argv[1]).reader(),"
-        "{reader, 'sarcflow.corpora.sarc', 'pooch'} & set(sys.modules))"
+        "import sys; from sarcflow.ingest.source import Source; Source(source=sys.argv[1]).files();"
+        "print({'sarcflow.ingest.twitter', 'sarcflow.corpora.sarc', 'pooch'} & set(sys.modules))"
     )
     path = save("a.jsonl", V2["pages"])
-    printed = subprocess.check_output([sys.executable, "-c", script, path], text=True)
-    assert printed.strip() == "sarcflow.ingest.twitter set()"
+    assert subprocess.check_output([sys.executable, "-c", script, path], text=True) == "set()\n"

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 
 from sarcflow.api import explanation, shipped
 from sarcflow.api.data import Data, source_of
-from sarcflow.api.scoring import FLAG, SCORE, verdicts
+from sarcflow.api.scoring import NO_TEXT, Tally, unscored, verdicts
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.columns import Columns
@@ -51,7 +50,10 @@ class Predictor:
             posts = pd.Series(posts if isinstance(posts, str | pd.Series) else list(posts))
             posts = posts.to_frame("text")
         table = Columns.checked(columns | {"ignore_labels": True}, "").to_posts(posts)
-        return self._with_verdicts(posts, table, self._threshold(threshold), prefix)
+        tally = Tally(self.detector)
+        scored = self._with_verdicts(posts, table, self._threshold(threshold), prefix, tally)
+        tally.warn()
+        return scored
 
     def predict_file(
         self,
@@ -61,10 +63,14 @@ class Predictor:
         to: str | None = None,
         threshold: float | None = None,
         prefix: str = "",
+        verbatim: bool = False,
         **reading: Any,
     ) -> None:
-        """Stream the scored rows to `output` or standard output, as its suffix or `to` says."""
-        destination = Destination(output, to)
+        """Stream the scored rows to `output` or standard output, as its suffix or `to` says.
+
+        Without `verbatim`, a CSV or TSV cell that would be a formula gets a leading apostrophe.
+        """
+        destination = Destination(output, to, verbatim)
         source = source_of(data, reading | {"ignore_labels": True})
         batches: Iterable[Chunk]
         if isinstance(data, pd.DataFrame):
@@ -73,13 +79,12 @@ class Predictor:
             destination.protect(source.files())
             batches = source.batches()
         threshold = self._threshold(threshold)
-        counts: Counter[str] = Counter()
-        destination.write(self._scored(batches, threshold, prefix, counts))
-        if empty := counts["posts"] - counts[SCORE]:
-            log.warning(f"Rows with no text, and so no score: {empty:,}.")
+        tally = Tally(self.detector)
+        destination.write(self._scored(batches, threshold, prefix, tally))
+        tally.warn()
         log.info(
-            f"Flagged {counts[FLAG]:,} of {counts['posts']:,} posts "
-            f"({counts[FLAG] / max(counts['posts'], 1):.1%}) at threshold {threshold:.4g} "
+            f"Flagged {tally.flagged:,} of {tally.judged:,} posts "
+            f"({tally.flagged / max(tally.judged, 1):.1%}) at threshold {threshold:.4g} "
             f"with {self}."
         )
 
@@ -98,9 +103,10 @@ class Predictor:
         row = pd.DataFrame({"text": text, **context}, index=[0], dtype=object)
         post = Columns.checked({f"{name}_column": name for name in row}, "").to_posts(row)
         threshold = self._threshold(threshold)
-        verdict = verdicts(self.detector, post, threshold)
-        if verdict[SCORE].isna().all():
-            raise SarcflowError("The text is empty, so it has no score to explain; give a post.")
+        if (why_not := unscored(self.detector, post)).notna().any():
+            cause = "is empty" if why_not[0] == NO_TEXT else f"gets no score ({why_not[0]})"
+            raise SarcflowError(f"The text {cause}, so there is nothing to explain; give another.")
+        verdict = verdicts(self.detector, post, threshold, why_not)
         reasons = explanation.explain(self.detector, post)
         return verdict.to_dict("records")[0] | {"threshold": threshold} | reasons
 
@@ -110,9 +116,12 @@ class Predictor:
         return self.detector.threshold if given is None else given
 
     def _with_verdicts(
-        self, rows: pd.DataFrame, posts: pd.DataFrame, threshold: float, prefix: str
+        self, rows: pd.DataFrame, posts: pd.DataFrame, threshold: float, prefix: str, tally: Tally
     ) -> pd.DataFrame:
-        added = verdicts(self.detector, posts, threshold).add_prefix(prefix)
+        why_not = unscored(self.detector, posts)
+        added = verdicts(self.detector, posts, threshold, why_not)
+        tally.add(posts, added, why_not)
+        added = added.add_prefix(prefix)
         for name in added.columns.intersection(rows.columns):
             raise SarcflowError(
                 f"The input already has a column '{name}'; rename it, or set prefix to give the "
@@ -121,15 +130,11 @@ class Predictor:
         return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
 
     def _scored(
-        self, batches: Iterable[Chunk], threshold: float, prefix: str, counts: Counter[str]
+        self, batches: Iterable[Chunk], threshold: float, prefix: str, tally: Tally
     ) -> Iterator[pd.DataFrame]:
         from tqdm import tqdm
 
         with tqdm(desc="scoring", unit=" posts", leave=False, disable=None) as progress:
             for rows, posts in batches:
-                scored = self._with_verdicts(rows, posts, threshold, prefix)
-                counts["posts"] += len(scored)
-                counts[SCORE] += scored[prefix + SCORE].count()
-                counts[FLAG] += scored[prefix + FLAG].sum()
-                progress.update(len(scored))
-                yield scored
+                yield self._with_verdicts(rows, posts, threshold, prefix, tally)
+                progress.update(len(rows))

@@ -18,17 +18,20 @@ READING = {
     "thread_column": "the column for what stays together in a split",
     "pair_column": "the column that pairs a sarcastic and a sincere reply",
     "split_column": "the column that says train, validation or test",
+    "sarcastic_label": "the label that means sarcastic; every other then means sincere",
+    "header_row": "the number of the row that names the columns",
+    "skip_rows": "how many rows under the header are not posts",
     "sheet": "the worksheet",
     "format": "the input's format, such as delimited, json_lines, lines, parquet or workbook",
     "encoding": "the input's encoding, such as cp1251",
     "delimiter": "the character between fields",
-    "quoted": "false if quotation marks are all part of the texts",
+    "quoted": "false if quotation marks are all part of the texts; true to trust them",
 }
 LABELLING = {
     "label_by_keyword": "take the labels from hashtags such as #sarcasm and #notsarcasm",
     "untagged_sincere": "with that, count a post with no such hashtag as sincere",
 }
-_DATA = "a file, a SARC folder, or a named download such as sarc-pol"
+_DATA = "a file, a folder, or a named download such as sarc-pol"
 
 
 def flag(setting: str) -> str:
@@ -71,6 +74,14 @@ def add_output(
     command: argparse.ArgumentParser, name: str, purpose: str, required: bool = True
 ) -> None:
     command.add_argument("-o", "--output", metavar=name, help=purpose, required=required)
+
+
+def add_verbatim(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--verbatim",
+        action="store_true",
+        help="write exact texts in CSV and TSV, even those that a spreadsheet would run",
+    )
 
 
 def add_settings(command: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """Standard input and other pipes, which readers cannot take: they read a file's start twice."""
 
+import logging
 import shutil
 import sys
 import tempfile
@@ -29,7 +30,25 @@ def as_file(data: str) -> Iterator[str]:
             copy.open("wb") as file,
         ):
             shutil.copyfileobj(pipe, file)
-        try:
+        with _named_plainly(copy):
             yield str(copy)
-        except SarcflowError as error:
-            raise SarcflowError(str(error).replace(str(copy), copy.name)) from None
+
+
+@contextmanager
+def _named_plainly(copy: Path) -> Iterator[None]:
+    """Keep the temporary folder out of messages."""
+
+    def rename(record: logging.LogRecord) -> bool:
+        record.msg, record.args = record.getMessage().replace(str(copy), copy.name), ()
+        return True
+
+    handlers = list(logging.getLogger("sarcflow").handlers)
+    for handler in handlers:
+        handler.addFilter(rename)
+    try:
+        yield
+    except SarcflowError as error:
+        raise SarcflowError(str(error).replace(str(copy), copy.name)) from None
+    finally:
+        for handler in handlers:
+            handler.removeFilter(rename)

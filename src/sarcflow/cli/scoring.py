@@ -16,12 +16,14 @@ from sarcflow.cli.options import (
     add_json,
     add_output,
     add_reading,
+    add_verbatim,
     table,
     text_argument,
 )
 from sarcflow.cli.pipes import STANDARD_INPUT, as_file
 from sarcflow.errors import SarcflowError
 from sarcflow.output import FORMATS
+from sarcflow.output.escaping import printable
 
 _MOST_REASONS = 15
 _HEADINGS = {
@@ -48,6 +50,7 @@ def register(commands: Commands) -> None:
     add_output(command, "FILE", "the file to write (default: stdout)", required=False)
     command.add_argument("--to", choices=FORMATS, help="its format (default: its suffix, or csv)")
     command.add_argument("--prefix", help="put this before the names of the added columns")
+    add_verbatim(command)
     add_reading(command)
 
     command = add_command(commands, explain, "show the words and features behind a score")
@@ -59,6 +62,7 @@ def register(commands: Commands) -> None:
     command = add_command(commands, ingest, "save any supported input as the post table")
     add_data(command, labelled=False)
     add_output(command, "FILE", "the file to write, such as posts.parquet")
+    add_verbatim(command)
 
 
 def predict(
@@ -90,14 +94,14 @@ def predict(
 
 def explain(detector: str, device: str, as_json: bool = False, **options: Any) -> None:
     found = sarcflow.load(detector, device).explain(**options)
-    print(json.dumps(found, indent=2) if as_json else _explanation(found))
+    print(json.dumps(found, indent=2) if as_json else printable(_explanation(found)))
 
 
-def ingest(data: str, output: str, **reading: Any) -> None:
+def ingest(data: str, output: str, verbatim: bool = False, **reading: Any) -> None:
     from sarcflow.api.data import source_of
     from sarcflow.output.destination import Destination
 
-    source, destination = source_of(data, reading), Destination(output)
+    source, destination = source_of(data, reading), Destination(output, verbatim=verbatim)
     destination.protect(source.files())
     posts = source.read()
     destination.write([posts])
@@ -106,7 +110,10 @@ def ingest(data: str, output: str, **reading: Any) -> None:
 
 def _explanation(found: Mapping[str, Any]) -> str:
     verdict = {name: value for name, value in found.items() if isinstance(value, bool | float)}
-    lines = [table(verdict), "", _HEADINGS[found["method"]]]
+    lines = [table(verdict), ""]
+    if "passage" in found:
+        lines += ["The passage that raised the score:", f"  {found['passage']}", ""]
+    lines += [_HEADINGS[found["method"]]]
     lines += [f"  {share:+.4f}  {name}" for name, share in found["contributions"][:_MOST_REASONS]]
     if "attention" in found:
         heaviest = sorted(found["attention"], key=lambda pair: -pair[1])[:_MOST_REASONS]

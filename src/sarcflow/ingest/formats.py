@@ -1,61 +1,166 @@
-"""Which reader serves a file or folder, and which files it will open."""
+"""Which files a path stands for, and which reader serves each."""
 
+import importlib
 import re
+import zipfile
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import cast
+from typing import Any, NamedTuple
 
 from sarcflow.corpora.catalogue import TWEETS, official, sarc_names
+from sarcflow.corpora.collected import files_in
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.batching import HEADER_SEARCH_ROWS
-from sarcflow.ingest.options import Format, Options, header_names
-from sarcflow.ingest.records import records
-from sarcflow.ingest.streams import data_name, open_text, stored
+from sarcflow.ingest.options import Options
+from sarcflow.ingest.streams import data_name, is_zip, open_text, open_zip, stored
 
-CORPORA = ("sarc", "ghosh", "isarcasmeval", "collected")
-
-_BY_SUFFIX: dict[str, Format] = {
+# Readers are loaded by name, so that a run imports only those that it uses.
+_READERS = {
+    "delimited": "ingest.delimited.batches",
+    "lines": "ingest.delimited.line_batches",
+    "text": "ingest.delimited.text_batches",
+    "json_lines": "ingest.json_lines.batches",
+    "parquet": "ingest.parquet.batches",
+    "pushshift": "ingest.pushshift.batches",
+    "twitter": "ingest.twitter.batches",
+    "workbook": "ingest.workbook.batches",
+    "ghosh": "corpora.ghosh.batches",
+    "isarcasmeval": "corpora.isarcasmeval.batches",
+    "archive": "ingest.twitter.batches_of_all",
+    "collected": "corpora.collected.batches_of_all",
+    "sarc": "corpora.sarc.batches_of_all",
+}
+_BY_SUFFIX = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json_lines"),
+    **dict.fromkeys((".txt", ".text", ""), "text"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
     ".js": "twitter",
 }
-_TABLES = (".csv", ".tsv", ".tab")
-_JSON = (".jsonl", ".ndjson", ".json")
-_TEXT = (".txt", ".text", "")
+_KAGGLE_SARC = "train-balanced-sarcasm.csv"  # the files beside it are of no use without SARC's JSON
+_ARCHIVE_FILE = re.compile(r"(?P<kind>tweets?|note-tweet)(-part(?P<part>\d+))?\.js")
+_ABOUT_A_FOLDER = re.compile(r"\.|~\$|_|(readme|licen[cs]e)\b", re.IGNORECASE)
 _SARC_LINE = re.compile(r"[\w ]+\|[\w ]+\|[01]( [01])*\s*")
-_TWEET_KEYS = {"id_str", "edit_history_tweet_ids", "referenced_tweets", "__twarc"}
-_TWEET_WRAPPERS = {"data", "statuses", "tweet", "delete", "limit", "errors"}
+_TWEET_KEYS = {
+    *("id_str", "edit_history_tweet_ids", "referenced_tweets"),
+    *("__twarc", "includes", "matching_rules"),
+}
+_STREAM_NOTICES = {"delete", "limit", "errors"}
 
 
-def recognise(path: Path, options: Options, unbalanced: bool) -> tuple[Format, list[Path]]:
+class Input(NamedTuple):
+    files: list[Path]
+    format: str | None = None  # if the files belong together; None where each has its own
+
+    @property
+    def is_read_as_one(self) -> bool:
+        return self.format in ("archive", "collected", "sarc")
+
+
+def reader(format: str) -> Callable[[Any, Options], Iterable[Any]]:
+    module, _, function = _READERS[format].rpartition(".")
+    return getattr(importlib.import_module(f"sarcflow.{module}"), function)
+
+
+def recognise(path: Path, options: Options, unbalanced: bool) -> Input:
+    """Quick: it goes by names, and reads no more than a line."""
     if path.is_dir():
-        return _folder(path, unbalanced)
+        return _folder(path, options, unbalanced)
     if not path.is_file():  # recognising it would use up its first lines
         raise SarcflowError(f"{path} is a pipe or a device; save its content to a file first.")
-    format = options.format or _format(path, options)
-    return format, [*_present(path.parent, ["comments.json"]), path] if format == "sarc" else [path]
+    if is_zip(path):
+        with open_zip(path) as archive:
+            if archive_files(zipfile.Path(archive)):
+                return Input([path], "archive")
+    if _ARCHIVE_FILE.fullmatch(path.name):
+        notes = (file for file in archive_files(path.parent) if file.name.startswith("note-"))
+        return Input(list(dict.fromkeys([path, *notes])), "archive")
+    if options.format == "sarc" or (options.format is None and _is_sarc(path, options)):
+        return Input([*_present(path.parent, ["comments.json"]), path], "sarc")
+    return Input([path])
 
 
-def _folder(folder: Path, unbalanced: bool) -> tuple[Format, list[Path]]:
-    from sarcflow.corpora.collected import files_in
+def format_of(path: Path, options: Options) -> str:
+    """By the file's name, or by its start where a name leaves it open."""
+    if options.format:
+        return options.format
+    if (format := _by_name(path)) is None:
+        raise SarcflowError(
+            f"{path} does not end in one of {', '.join(filter(None, _BY_SUFFIX))}; save it as one "
+            "of those, or set format."
+        )
+    if format in ("delimited", "text"):
+        start = _start(path, options)
+        if start.startswith("TrainSen\t"):
+            return "ghosh"
+        if re.match(r'(\[\s*)?\{\s*"', start):
+            format = "json_lines"
+    return _platform(path, options) if format == "json_lines" else format
 
+
+def has_fixed_columns(path: Path) -> bool:
+    return _by_name(path) in ("delimited", "parquet", "workbook")
+
+
+def archive_files(folder: Any) -> list[Any]:
+    """A Twitter archive's files of tweets in order, given its folder on disk or in a zip."""
+    inside = [entry for entry in folder.iterdir() if entry.is_dir()]
+    for data in (folder, folder / "data", *(entry / "data" for entry in inside)):
+        entries = data.iterdir() if data.is_dir() else ()
+        found = {file: name for file in entries if (name := _ARCHIVE_FILE.fullmatch(file.name))}
+        if found:
+            return sorted(found, key=lambda f: (found[f]["kind"], int(found[f]["part"] or 0)))
+    return []
+
+
+def _by_name(path: Path) -> str | None:
+    name = data_name(path)
+    return official(name)[0] or _BY_SUFFIX.get(name.suffix.lower())
+
+
+def _is_sarc(path: Path, options: Options) -> bool:
+    is_text = _by_name(path) in ("delimited", "text")
+    return is_text and bool(_SARC_LINE.fullmatch(_start(path, options).partition("\n")[0]))
+
+
+def _start(path: Path, options: Options) -> str:
+    with open_text(path, options.encoding) as text:
+        return text.read(2**16).lstrip()
+
+
+def _folder(folder: Path, options: Options, unbalanced: bool) -> Input:
     if files := files_in(folder):
-        return "collected", files
-    layouts: dict[Format, list[str]] = {
-        "sarc": sarc_names(unbalanced),
-        "ghosh": [remote.name for remote in TWEETS["ghosh"]],
-        "isarcasmeval": [remote.name for remote in TWEETS["isarcasmeval"]],
+        return Input(files, "collected")
+    if (kaggle := stored(folder / _KAGGLE_SARC)) and not stored(folder / "comments.json"):
+        return Input([kaggle])
+    if any(stored(folder / name) for name in sarc_names(unbalanced)[1:]):
+        return Input(_present(folder, sarc_names(unbalanced)), "sarc")
+    for corpus, remotes in TWEETS.items():
+        if any(stored(folder / remote.name) for remote in remotes):
+            return Input(_present(folder, [remote.name for remote in remotes]), corpus)
+    if files := archive_files(folder):
+        return Input(files, "archive")
+    return Input(_like_files(folder, options))
+
+
+def _like_files(folder: Path, options: Options) -> list[Path]:
+    """Every file but those that describe the folder, so that none is left out in silence."""
+    entries = sorted(entry for entry in folder.iterdir() if not _ABOUT_A_FOLDER.match(entry.name))
+    if not entries:
+        raise SarcflowError(f"{folder} is a folder with no file of posts in it; name a file.")
+    kinds = {
+        entry: "folder" if entry.is_dir() else options.format or _by_name(entry)
+        for entry in entries
+        if entry.is_dir() or entry.is_file()
     }
-    for format, names in layouts.items():
-        if any(stored(folder / name) for name in names):
-            return format, _present(folder, names)
-    for data in (folder, folder / "data"):
-        if parts := [*data.glob("tweets.js"), *sorted(data.glob("tweets-part*.js"))]:
-            return "twitter", parts
-    raise SarcflowError(
-        f"{folder} is a folder with no SARC (comments.json), Ghosh, iSarcasmEval or Twitter "
-        "archive files in it; name a file instead."
-    )
+    for entry in entries:
+        if kinds.get(entry) in (None, "folder") or kinds[entry] != kinds.get(entries[0]):
+            raise SarcflowError(
+                f"{folder} is read only if it holds files of one format and nothing else, but it "
+                f"has {' and '.join(dict.fromkeys([entries[0].name, entry.name]))}; name a file."
+            )
+    return entries
 
 
 def _present(folder: Path, names: list[str]) -> list[Path]:
@@ -67,49 +172,19 @@ def _present(folder: Path, names: list[str]) -> list[Path]:
     return files
 
 
-def _format(path: Path, options: Options) -> Format:
-    name = data_name(path)
-    suffix = name.suffix.lower()
-    if suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[suffix]
-    if suffix not in (*_TABLES, *_JSON, *_TEXT):
-        known = ", ".join([*_TABLES, *_JSON, ".txt", *_BY_SUFFIX])
-        raise SarcflowError(
-            f"{path} does not end in one of {known}; save it as one of those, or set format."
-        )
-    if corpus := official(name)[0]:
-        return cast(Format, corpus)
-    with open_text(path, options.encoding) as text:
-        top = text.read(2**16).lstrip().split("\n")[:HEADER_SEARCH_ROWS]
-    if suffix in _JSON or re.match(r'(\[\s*)?\{\s*"', "".join(top)):
-        return _json_format(path, options)
-    if top[0].startswith("TrainSen\t"):
-        return "ghosh"
-    if _SARC_LINE.fullmatch(top[0]):
-        return "sarc"
-    return "delimited" if suffix in _TABLES or _is_table(top, options) else "lines"
+def _platform(path: Path, options: Options) -> str:
+    """Whose JSON this is, by keys that only that platform uses."""
+    from sarcflow.ingest.records import records
 
-
-def _is_table(top: list[str], options: Options) -> bool:
-    """Whether a .txt file has a header, as a spreadsheet's "tab-delimited text" does."""
-    if options.text_column or options.delimiter:
-        return True
-    names = header_names(top[0])
-    first = options.fields(names)
-    is_header = "text" in first and (len(first) > 1 or len(names) == 1)
-    tabbed = (options.fields(header_names(line, "\t")) for line in top if "\t" in line)
-    return is_header or any("text" in fields for fields in tabbed)
-
-
-def _json_format(path: Path, options: Options) -> Format:
     if options.text_column:
         return "json_lines"
     with closing(records(path, options.encoding)) as all_records:
-        first = next(all_records, {})
-    if ("link_id" in first and "body" in first) or ("selftext" in first and "title" in first):
+        first, _ = next(all_records, ({}, 0))
+    if {"link_id", "body"} <= first.keys() or {"selftext", "title"} <= first.keys():
         return "pushshift"
-    if _TWEET_KEYS.intersection(first) or {"author_id", "conversation_id", "text"} <= first.keys():
-        return "twitter"
-    nested = {key for key, value in first.items() if isinstance(value, dict | list)}
-    has_text = "text" in options.fields(first.keys() - nested)
-    return "twitter" if nested & _TWEET_WRAPPERS and not has_text else "json_lines"
+    inner = first.get("data") or first.get("statuses") or first.get("tweet") or first
+    inner = inner[0] if isinstance(inner, list) else inner
+    keys = first.keys() | (inner.keys() if isinstance(inner, dict) else set())
+    is_notice = len(first) == 1 and first.keys() <= _STREAM_NOTICES
+    is_tweet = _TWEET_KEYS & keys or {"author_id", "conversation_id", "text"} <= keys
+    return "twitter" if is_tweet or is_notice else "json_lines"

@@ -1,54 +1,132 @@
 """A header and the rows of cells under it, as CSV files and worksheets hold them."""
 
-from collections import Counter
+import itertools
+import logging
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.batching import batched
-from sarcflow.ingest.columns import Columns
+from sarcflow.ingest.batching import Account, Chunk, batched
+from sarcflow.ingest.columns import FIGURE
+from sarcflow.ingest.options import Options
 
-Values = Sequence[Any]
+HEADER_SEARCH_ROWS = 50
+MAX_COLUMNS = 2**14
 
+Cells = Sequence[Any]
 
-def filled(cells: Values) -> list[str]:
-    return [str(cell) for cell in cells if cell is not None and str(cell).strip()]
-
-
-def header_position(top: Iterable[Values], columns: Columns) -> int | None:
-    """Which of a table's first rows is its header: the first that names a text column."""
-    widest = 0
-    for position, names in enumerate(map(filled, top)):
-        fields = columns.fields(names)
-        if "text" in fields:
-            # `7,comment,Nice` is a row of a table whose header has none of the usual names.
-            under_a_header = widest >= max(2, len(names) - any(map(str.isdigit, names)))
-            if not under_a_header or len(fields) > 1 or columns.text_column:
-                return position
-        widest = max(widest, len(names))
-    return None
+log = logging.getLogger(__name__)
 
 
-def no_header(top: Iterable[Values], columns: Columns, where: str) -> SarcflowError:
-    likeliest = max(map(filled, top), key=lambda names: min(len(names), 2), default=[])
-    return columns.missing("text", likeliest, where)
+class Header(NamedTuple):
+    position: int
+    width: int
+    names_text: bool
+    doubtful: bool = False  # what is above it could be a title, or could be rows of its table
+
+    def rank(self) -> tuple[bool, bool, int, bool]:
+        """A lone cell that says "Feedback" may be a title, so any table beneath outranks it."""
+        return not self.doubtful, self.names_text and self.width > 1, self.width, self.names_text
 
 
-def tables(
-    header: Values, rows: Iterable[Values], where: str, dtype: str
-) -> Iterator[pd.DataFrame]:
-    names = _names(header, where)
-    return (pd.DataFrame(batch, columns=names, dtype=dtype) for batch in batched(rows))
+def rows_to_search(options: Options) -> int:
+    return max(HEADER_SEARCH_ROWS, options.header_row or 0)
 
 
-def _names(header: Values, where: str) -> list[str]:
-    names = ["" if cell is None else str(cell) for cell in header]
-    # One column may go without a name, as an index does; more could not be told apart.
-    for position in [i for i, name in enumerate(names) if not name][1:]:
-        names[position] = f"column {position + 1}"
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise SarcflowError(f"{where} has {count} columns named '{name}'; rename all but one.")
-    return names
+def is_blank(cells: Cells) -> bool:
+    return not any(cell is not None and str(cell).strip() for cell in cells)
+
+
+def shape(cells: Cells) -> str:
+    """A letter for each cell up to the last filled one: 9 for a figure, a for words, or a space."""
+    return "".join(
+        " " if is_blank([cell]) else "9" if FIGURE.fullmatch(str(cell)) else "a" for cell in cells
+    ).rstrip()
+
+
+def is_prose(cells: Cells) -> bool:
+    """Whether the row could be a sentence that was split at its commas."""
+    return len(cells) > 1 and all(str(cell).startswith(" ") for cell in cells[1:])
+
+
+def possible_headers(top: list[Cells], options: Options) -> list[Header]:
+    """The rows at which, by shape, a table could start: the first, and any under a title."""
+    rows = [
+        Header(position, len(shape(cells)), "text" in options.fields(cells))
+        for position, cells in enumerate(top)
+        if not is_blank(cells)
+    ]
+    if options.header_row:
+        return [row for row in rows if row.position == options.header_row - 1]
+    shapes = [
+        "a" if is_prose(top[row.position]) and not row.names_text else shape(top[row.position])
+        for row in rows
+    ]
+    possible = rows[:1]
+    for i, row in enumerate(rows[1:], 1):
+        above, below = shapes[:i], shapes[i + 1 :]
+        as_wide = sum(len(top[other.position]) >= row.width for other in rows[i + 1 :])
+        if "9" in shapes[i] or len(shapes[i]) < row.width or as_wide < len(below) / 2:
+            continue
+        is_set_apart = is_blank(top[row.position - 1])
+        if max(map(len, above)) < row.width and (below or is_set_apart):
+            possible.append(row)
+        elif is_set_apart:
+            could_be_rows = set(above[1:]) & set(below) or (i > 1 and row.width == 1) or not below
+            possible.append(row._replace(doubtful=bool(could_be_rows)))
+    return possible
+
+
+def chosen_header(possible: list[Header], options: Options, where: str) -> Header:
+    """Names choose only among the rows that shape allows, and never between two tables."""
+    if not possible:
+        place = f"row {options.header_row}" if options.header_row else "its first rows"
+        raise SarcflowError(f"{where} has no header in {place}; set header_row to the header's.")
+    best = max(possible, key=Header.rank)
+    for other in possible:
+        is_rival = not best.names_text or (
+            not other.doubtful and (other.width > 1) == (best.width > 1)
+        )
+        if other != best and other.names_text and is_rival:
+            first, second = sorted([other.position + 1, best.position + 1])
+            raise SarcflowError(
+                f"{where}: the header could be row {first} or row {second}; set header_row."
+            )
+    return best
+
+
+def batches(
+    header: Cells, rows: Iterable[Cells], options: Options, account: Account, dtype: str
+) -> Iterator[Chunk]:
+    """`rows` are those under `header`, none blank, and all of its width."""
+    names = _names(header)
+    if len(names) == 1 and not options.text_column and not options.fields(names):
+        log.warning(
+            f"{names[0][:60]!r} was taken as the header of the only column; if it is a post, "
+            "add a header above it."
+        )
+    rows = iter(rows)
+    account.skipped["row under the header"] = sum(
+        1 for _ in itertools.islice(rows, options.skip_rows)
+    )
+    for batch in batched(rows, characters=_characters):
+        table = pd.DataFrame(batch, columns=names, dtype=dtype)
+        yield table, table
+
+
+def _characters(cells: Cells) -> int:
+    return len(cells) + sum([len(cell) for cell in cells if type(cell) is str])
+
+
+def _names(header: Cells) -> list[str]:
+    """All different, since other formats need them so. The second `Other` is `Other (2)`."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        given = "" if cell is None else str(cell)
+        if not given and given in names:  # one column may go without a name, as an index does
+            given = f"column {position}"
+        forms = itertools.chain([given], (f"{given} ({use})" for use in itertools.count(2)))
+        names[next(form for form in forms if form not in names)] = None
+    return list(names)

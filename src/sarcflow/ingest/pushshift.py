@@ -1,20 +1,39 @@
 """Pushshift's dumps of Reddit comments and submissions."""
 
-from collections.abc import Iterator
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-from sarcflow.ingest.batching import Chunk, batched
+from sarcflow.ingest.batching import Account, Batches
 from sarcflow.ingest.options import Options
-from sarcflow.ingest.records import Record, records, table
+from sarcflow.ingest.records import Record, paired_tables, records
 
 
-def batches(path: Path, options: Options) -> Iterator[Chunk]:
-    for rows in batched(records(path, options.encoding)):
-        yield table(rows), table([_with_text(row) for row in rows])
+def batches(path: Path, options: Options) -> Batches:
+    # A parent may be anywhere in a dump too large to hold, so the texts wait in a temporary file.
+    with closing(sqlite3.connect("")) as texts:
+        texts.execute("CREATE TABLE posts (name TEXT PRIMARY KEY, text TEXT)")
+        if options.parent_column is None:
+            rows = ((_name(row), _text(row)) for row, _ in records(path, options.encoding))
+            texts.executemany("INSERT OR IGNORE INTO posts VALUES (?, ?)", rows)
+
+        pairs = ((row, _post(row, texts), size) for row, size in records(path, options.encoding))
+        yield from paired_tables(pairs)
+    return Account(platform="Reddit")
 
 
-def _with_text(row: Record) -> Record:
-    if "body" in row:
-        return row | {"text": row["body"], "thread": row.get("link_id")}
-    text = "\n\n".join(str(row[part]) for part in ("title", "selftext") if row.get(part))
-    return row | {"text": text, "thread": f"t3_{row.get('id')}"}  # as its comments' link_id
+def _post(row: Record, texts: sqlite3.Connection) -> Record:
+    query = texts.execute("SELECT text FROM posts WHERE name = ?", [str(row.get("parent_id"))])
+    parent = query.fetchone()
+    post = {"text": _text(row), "thread": row.get("link_id") if "body" in row else _name(row)}
+    return post | {"parent": parent[0]} if parent and "parent" not in row else post
+
+
+def _name(row: Record) -> str:
+    """The id as `parent_id` and `link_id` spell it."""
+    return f"{'t1' if 'body' in row else 't3'}_{row.get('id')}"
+
+
+def _text(row: Record) -> str:
+    parts = ["body"] if "body" in row else ["title", "selftext"]
+    return "\n\n".join(str(row[part]) for part in parts if row.get(part))

@@ -1,43 +1,58 @@
-"""The objects in a JSON Lines file or a JSON array."""
+"""The objects in a JSON file: one after another, or in an array."""
 
 import json
 import logging
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TextIO
 
 import pandas as pd
 
 from sarcflow.errors import SarcflowError
-from sarcflow.ingest.streams import open_text
+from sarcflow.ingest.batching import Account, Chunk, batched
+from sarcflow.ingest.streams import MAX_ROW_LENGTH, open_text, row_too_long
 
 MAX_NESTING = 100  # tweets reach about 10
 
 Record = dict[str, Any]
-# An array, an indented object, or a Twitter archive's `window.YTD.tweets.part0 = [`.
-_DOCUMENT = re.compile(r"\s*(window\.YTD\.[\w.]+\s*=|(?=\[|\{\s*$))")
+_READ_AHEAD = 2**18
+_TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING}"
+_SPACE, _COMMA, _ARRAY_END = map(re.compile, (r"\s*", ",", r"\];?"))
+# An array's start, perhaps as a Twitter archive has it: `window.YTD.tweets.part0 = [`.
+_ARRAY = re.compile(r"(window\.YTD\.[\w.]+\s*=\s*)?\[")
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)", re.IGNORECASE)
-_log = logging.getLogger(__name__)
+_decode = json.JSONDecoder().raw_decode
+
+log = logging.getLogger(__name__)
 
 
-def records(path: Path, encoding: str | None, may_end_early: bool = False) -> Generator[Record]:
-    """With `may_end_early`, a last line that was cut off is left out with a warning."""
+class Sized(NamedTuple):
+    record: Record
+    characters: int
+
+
+def records(path: Path, encoding: str | None, stream: Account | None = None) -> Generator[Sized]:
+    """A `stream` that was stopped ends in half a line, which is left out and accounted for."""
     with open_text(path, encoding) as text:
-        first = True
-        for number, line in enumerate(text, 1):
-            if line.isspace():
-                continue
-            if first and (opening := _DOCUMENT.match(line)):
-                document = _parse(line[opening.end() :] + text.read(), path, number)
-                for value in document if isinstance(document, list) else [document]:
-                    yield _record(value, path, number)
+        scanner = _Scanner(text, path)
+        if scanner.skip(_ARRAY):
+            yield from scanner.array()
+        while scanner.next_character():
+            try:
+                yield scanner.record()
+            except SarcflowError:
+                if stream is None or not scanner.is_on_a_cut_line():
+                    raise
+                log.warning(f"{path}, line {scanner.line} is cut off, and was left out.")
+                stream.skipped["cut-off line"] += 1
                 return
-            if may_end_early and not first and not line.rstrip().endswith("}") and line[-1] != "\n":
-                _log.warning("%s, line %d is cut off, and was left out.", path, number)
-                return
-            yield _record(_parse(line, path, number), path, number)
-            first = False
+
+
+def paired_tables(rows: Iterable[tuple[Record, Record, int]]) -> Iterator[Chunk]:
+    """From each object, the post that a platform's reader made of it, and the object's length."""
+    for batch in batched(rows, characters=lambda row: row[2] + len(str(row[1].get("parent")))):
+        yield table([own for own, *_ in batch]), table([own | post for own, post, _ in batch])
 
 
 def table(rows: list[Record]) -> pd.DataFrame:
@@ -49,30 +64,93 @@ def table(rows: list[Record]) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.RangeIndex(len(rows)), dtype=object)
 
 
-def _parse(text: str, path: Path, line: int) -> Any:
-    def whole(escape: re.Match[str]) -> str:
+class _Scanner:
+    """Parses one object after another, and holds little more of the file than that one."""
+
+    def __init__(self, text: TextIO, path: Path) -> None:
+        self.line = 1
+        self._text, self._path = text, path
+        self._held, self._at = "", 0
+
+    def next_character(self) -> str:
+        """After any white space, which is passed over. Empty at the end of the file."""
+        while True:
+            self._pass(_SPACE.match(self._held, self._at))
+            if self._at < len(self._held) or not self._read_more():
+                return self._held[self._at : self._at + 1]
+
+    def skip(self, pattern: re.Pattern[str]) -> bool:
+        self.next_character()
+        return self._pass(pattern.match(self._held, self._at))
+
+    def array(self) -> Iterator[Sized]:
+        more = self.next_character() != "]"
+        while more:
+            self.next_character()
+            yield self.record()
+            more = self.skip(_COMMA)
+        if not self.skip(_ARRAY_END):
+            raise self._refusal("is not valid JSON (a comma or the closing ] is missing)")
+
+    def record(self) -> Sized:
+        value, end = self._parse()
+        source = self._held[self._at : end]
+        if not isinstance(value, dict):
+            raise SarcflowError(
+                f"{self._path}, line {self.line} holds {str(value)[:40]!r}, not an object; "
+                'write each post as {"text": "..."}.'
+            )
+        if source.count("{") + source.count("[") > MAX_NESTING and _too_deep(value):
+            raise self._refusal(_TOO_DEEP)
+        if "\\ud" in source or "\\uD" in source:  # half a surrogate pair is JSON, but is not text
+            value = json.loads(_ESCAPES.sub(self._whole, source))
+        self.line += source.count("\n")
+        self._at = end
+        return Sized(value, len(source))
+
+    def is_on_a_cut_line(self) -> bool:
+        rest = self._held[self._at :]
+        is_last = "\n" not in rest and not self._text.read(1)
+        return self.line > 1 and is_last and not rest.rstrip().endswith("}")
+
+    def _parse(self) -> tuple[Any, int]:
+        while True:
+            try:
+                return _decode(self._held, self._at)
+            except RecursionError:
+                raise self._refusal(_TOO_DEEP) from None
+            except ValueError as error:
+                fault = getattr(error, "pos", self._at)
+                cause = getattr(error, "msg", str(error))
+            # No token spans lines, so more text cannot mend a fault that has a line end after it.
+            if self._held.find("\n", fault) >= 0 or not self._read_more():
+                later = self._held.count("\n", self._at, fault)
+                place = f", seen at line {self.line + later}" if later else ""
+                raise self._refusal(f"is not valid JSON ({cause}{place})")
+
+    def _read_more(self) -> bool:
+        held = len(self._held) - self._at
+        if held >= MAX_ROW_LENGTH:
+            raise row_too_long(self._path, self.line)
+        more = self._text.read(min(max(_READ_AHEAD, held), MAX_ROW_LENGTH - held))
+        if more:
+            self._held, self._at = self._held[self._at :] + more, 0
+        return bool(more)
+
+    def _pass(self, found: re.Match[str] | None) -> bool:
+        if found:
+            self.line += found[0].count("\n")
+            self._at = found.end()
+        return bool(found)
+
+    def _whole(self, escape: re.Match[str]) -> str:
         if not escape["half"]:
             return escape[0]
-        _log.warning("%s, line %d holds half an emoji, which was read as U+FFFD.", path, line)
+        log.warning(f"{self._path}, line {self.line} holds half an emoji, now U+FFFD.")
         return r"\ufffd"
 
-    if "\\ud" in text or "\\uD" in text:  # half a surrogate pair is valid JSON, but is not text
-        text = _ESCAPES.sub(whole, text)
-    try:
-        value = json.loads(text.rstrip())
-        if text.count("{") + text.count("[") <= MAX_NESTING or not _too_deep(value):
-            return value
-    except RecursionError:
-        pass
-    except ValueError as error:
-        line += getattr(error, "lineno", 1) - 1
-        raise SarcflowError(
-            f"{path}, line {line} is not valid JSON ({getattr(error, 'msg', error)}); "
-            "mend or remove it."
-        ) from None
-    raise SarcflowError(
-        f"{path}, line {line} nests deeper than the limit of {MAX_NESTING}; flatten or remove it."
-    )
+    def _refusal(self, cause: str) -> SarcflowError:
+        return SarcflowError(f"{self._path}, line {self.line} {cause}; mend or remove it.")
 
 
 def _too_deep(value: Any) -> bool:
@@ -87,12 +165,3 @@ def _too_deep(value: Any) -> bool:
         if not level:
             return False
     return True
-
-
-def _record(value: Any, path: Path, line: int) -> Record:
-    if not isinstance(value, dict):
-        raise SarcflowError(
-            f"{path}, line {line} holds {str(value)[:40]!r}, not an object; "
-            'write each post as {"text": "..."}.'
-        )
-    return value

@@ -1,16 +1,23 @@
 """A source of posts: a file, a folder or a named download, and how to read it."""
 
-import importlib
-from collections.abc import Iterator
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from sarcflow.corpora import catalogue, downloads
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest import formats
-from sarcflow.ingest.batching import Chunk
-from sarcflow.ingest.options import Format, Options
+from sarcflow.ingest.batching import Account, Chunk
+from sarcflow.ingest.conversion import Conversion
+from sarcflow.ingest.options import Options
+from sarcflow.ingest.values import SPLITS
+
+log = logging.getLogger(__name__)
 
 
 class Source(Options):
@@ -19,29 +26,28 @@ class Source(Options):
 
     def files(self) -> list[Path]:
         """The files that reading opens, downloaded first if they are a named dataset's."""
-        return self._recognised()[1]
+        return self._input().files
 
-    def reader(self) -> str:
-        """The module that reads them. It is loaded by name, so no job depends on another reader."""
-        format = self._recognised()[0]
-        return f"sarcflow.{'corpora' if format in formats.CORPORA else 'ingest'}.{format}"
-
-    def batches(self) -> Iterator[Chunk]:
+    def batches(self, quiet: bool = False) -> Iterator[Chunk]:
         """Every row in order, a batch at a time: with its own columns, and as a post table.
 
-        Ids are the file's own here, and may repeat.
+        Ids are the file's own here, and may repeat. Unless `quiet`, it logs what it took.
         """
-        done = 0
-        for rows, named in self._read_files():
-            yield rows, self.to_posts(named, self.source, start=done)
-            done += len(rows)
+        conversion, accounts = Conversion(self, self.source), list[Account]()
+        for rows, named in self._chunks(accounts):
+            yield rows, conversion.numbered(conversion.posts(named))
+        if not quiet:
+            _report(conversion, accounts)
 
-    def read(self) -> pd.DataFrame:
+    def read(self, quiet: bool = False) -> pd.DataFrame:
         """The whole post table, in which no two rows have the same id."""
-        posts = pd.concat([posts for _, posts in self.batches()], ignore_index=True)
-        return posts.assign(id=_unique(posts["id"]))
+        conversion, accounts = Conversion(self, self.source), list[Account]()
+        posts = conversion.whole(conversion.posts(named) for _, named in self._chunks(accounts))
+        if not quiet:
+            _report(conversion, accounts)
+        return posts
 
-    def _recognised(self) -> tuple[Format, list[Path]]:
+    def _input(self) -> formats.Input:
         if self.source in catalogue.VECTORS:
             raise SarcflowError(
                 f"{self.source} holds word vectors, not posts; "
@@ -50,19 +56,69 @@ class Source(Options):
         path = downloads.locate(self.source, self.unbalanced)
         return formats.recognise(path, self, self.unbalanced)
 
-    def _read_files(self) -> Iterator[Chunk]:
-        format, files = self._recognised()
-        reader = importlib.import_module(self.reader())
-        if format in ("sarc", "collected"):  # their files mean nothing apart
-            yield from reader.batches_of_all(files, self)
-        else:
-            for path in files:
-                yield from reader.batches(path, self)
+    def _chunks(self, accounts: list[Account]) -> Iterator[Chunk]:
+        """`accounts` gains one for each file that has been read."""
+        given = self._input()
+        if given.format and given.is_read_as_one:
+            return _accounted(formats.reader(given.format)(given.files, self), accounts)
+        chunks = (
+            (path, chunk)
+            for path in given.files
+            for read in [formats.reader(given.format or formats.format_of(path, self))]
+            for chunk in _accounted(read(path, self), accounts)
+        )
+        if given.format or len(given.files) == 1:
+            return (chunk for _, chunk in chunks)
+        return self._as_one_table(chunks)
+
+    def _as_one_table(self, chunks: Iterable[tuple[Path, Chunk]]) -> Iterator[Chunk]:
+        """A folder's files. Those named like train.csv and test.csv keep their splits."""
+        first: tuple[Path, pd.Series] | None = None
+        for path, (rows, named) in chunks:
+            first = first or (path, rows.dtypes)
+            # The keys of JSON may come and go, as they do within one file.
+            if formats.has_fixed_columns(path):
+                if rows.dtypes.to_dict() != first[1].to_dict():
+                    raise SarcflowError(
+                        f"{path} does not have the columns of {first[0]}; read each by itself."
+                    )
+                rows = rows[first[1].index]
+            split = SPLITS.get(re.split(r"[\W_\d]", path.name.lower())[0])
+            if split and "split" not in self.fields(named.columns):
+                named = named.assign(split=split)
+            yield rows, named
 
 
-def _unique(ids: pd.Series) -> pd.Series:
-    """The second row with the id `a` gets `a#2`, and so on."""
-    while (repeated := ids.duplicated()).any():  # again, if the file had an `a#2` of its own
-        copy = ids.groupby(ids).cumcount() + 1
-        ids = ids.mask(repeated, ids + "#" + copy.astype("str"))
-    return ids
+def _accounted(batches: Any, accounts: list[Account]) -> Iterator[Chunk]:
+    """A corpus's reader passes over nothing, and returns no account."""
+    account = yield from batches
+    accounts.append(account or Account())
+
+
+def _report(conversion: Conversion, accounts: list[Account]) -> None:
+    place = conversion.where
+    if len(accounts) > 1:
+        place += f", in {len(accounts):,} files"
+    if sheets := dict.fromkeys(repr(account.sheet) for account in accounts if account.sheet):
+        place += f", sheet {', '.join(sheets)}"
+    used = {"text": conversion.used["text"]} | conversion.used
+    columns = [f"{field} from {name[:60]!r}" for field, name in used.items()]
+    if platform := accounts[0].platform:
+        place += f", as a {platform} export"
+        columns = [
+            field if name == field else column
+            for (field, name), column in zip(used.items(), columns, strict=True)
+            if field == "text" or field in conversion.filled
+        ]
+    line = f"Read {_counted(conversion.rows, 'row')} from {place}: {', '.join(columns)}"
+    if skipped := sum((account.skipped for account in accounts), Counter[str]()):
+        line += "; skipped " + ", ".join(_counted(n, what) for what, n in skipped.items())
+    log.info(f"{line}.")
+    if damaged := conversion.damaged_texts:
+        log.warning(f"Texts with U+FFFD, where a character could not be read: {damaged:,}.")
+
+
+def _counted(number: int, thing: str) -> str:
+    """As in "2 blank rows" and "3 rows above the header"."""
+    noun, *rest = re.split(r"(?= (?:above|under|of) )", thing)
+    return f"{number:,} {noun}{'s' * (number != 1)}{''.join(rest)}"

@@ -1,12 +1,13 @@
 """Opening a data file, compressed or not, so that whatever is wrong with it gets one message."""
 
+import codecs
 import functools
 import io
 import logging
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO
 
@@ -17,9 +18,11 @@ from sarcflow.errors import SarcflowError
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 SAMPLE_BYTES = 2**20
+MAX_ROW_LENGTH = 2**24  # characters in a line, a CSV row or a JSON object
 # What editors and spreadsheets save English in. A wider choice makes short files a lottery.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _say_once = functools.cache(logging.getLogger(__name__).warning)
+_BAD_BYTE = re.compile(r"[\udc80-\udcff]")
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|html|head|\?xml)\b", re.IGNORECASE)
 
 
@@ -28,12 +31,11 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """The file's bytes, decompressed if it is gzip, bzip2, xz, zstd, or a zip of one file."""
     with ExitStack() as stack:
         with _blaming(path):
-            stream = _guarded(stack.enter_context(path.open("rb")), path)
-            if _is_zip(path):
-                _check_start(stream, path)
-                archive = stack.enter_context(zipfile.ZipFile(stream))
+            if is_zip(path):
+                archive = stack.enter_context(open_zip(path))
                 unpacked = archive.open(_only_member(archive, path))
             else:  # the guard hides the file's name, so xopen goes by its content
+                stream = _guarded(stack.enter_context(path.open("rb")), path)
                 unpacked = xopen(stream, "rb", threads=0)
             stream = _guarded(stack.enter_context(unpacked), path)
             _check_start(stream, path)
@@ -42,26 +44,42 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
-    """The file's text with its line ends as they are. Its start shows the encoding."""
+    """The file's text with its line ends as they are. Its start shows the encoding.
+
+    Where the user vouches for an `encoding`, a byte that does not fit it becomes U+FFFD.
+    """
+    errors = "replace" if encoding else "strict"
     encoding = encoding or _encoding(path)
-    with open_bytes(path) as stream:
-        try:
-            text = io.TextIOWrapper(stream, encoding, newline="")
-        except LookupError:
-            raise SarcflowError(f"'{encoding}' is not an encoding; try utf-8 or cp1252.") from None
-        try:
+    try:
+        with _decoded(path, encoding, errors) as text:
             yield text
-        except UnicodeError as error:
-            raise SarcflowError(
-                f"{path} is not {encoding} text throughout ({error}); "
-                "save it as UTF-8, or set encoding."
-            ) from None
+    except UnicodeError:
+        raise SarcflowError(
+            f"{path}, line {_undecodable_line(path, encoding)} is not {encoding} text; mend it, or "
+            f"set encoding to the right one, or to {encoding} to have bad bytes read as U+FFFD."
+        ) from None
+
+
+def lines(path: Path, encoding: str | None = None) -> Generator[str]:
+    """The file's lines with their ends. One that is too long is refused before it is held."""
+    with open_text(path, encoding) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_LENGTH + 1), ""), 1):
+            if len(line) > MAX_ROW_LENGTH:
+                raise row_too_long(path, number)
+            yield line
+
+
+def row_too_long(path: Path, line: int) -> SarcflowError:
+    return SarcflowError(
+        f"{path}, line {line} starts a row of more than {MAX_ROW_LENGTH:,} characters, which is "
+        "the limit; remove it, or save the file with one post a line."
+    )
 
 
 def data_name(path: Path) -> Path:
     """The name of what the file holds: `posts.csv` for `posts.csv.gz` or a zip of `posts.csv`."""
-    if _is_zip(path):
-        with open_bytes(path), zipfile.ZipFile(path) as archive:
+    if is_zip(path):
+        with open_zip(path) as archive:
             return Path(Path(_only_member(archive, path)).name)
     return Path(path.stem if path.suffix.lower() in COMPRESSIONS else path.name)
 
@@ -73,21 +91,57 @@ def stored(path: Path) -> Path | None:
     return next(filter(Path.is_file, forms), None)
 
 
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"  # by name, since a workbook is a zip inside
+
+
+@contextmanager
+def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    with ExitStack() as stack:
+        with _blaming(path):
+            stream = _guarded(stack.enter_context(path.open("rb")), path)
+            _check_start(stream, path)
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+        yield archive
+
+
+@contextmanager
+def _decoded(path: Path, encoding: str, errors: str) -> Iterator[TextIO]:
+    with open_bytes(path) as stream:
+        try:
+            # Plain utf-8 would leave a byte-order mark in the first name.
+            codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            text = io.TextIOWrapper(stream, codec, errors, newline="")
+        except LookupError:
+            raise SarcflowError(f"'{encoding}' is not an encoding; try utf-8 or cp1252.") from None
+        yield text
+
+
 def _encoding(path: Path) -> str:
     with open_bytes(path) as stream:
         sample = stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES)  # no half character
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
+    if found is None and b"\0" in sample:
         raise SarcflowError(
             f"{path} holds binary data, not text; give it its proper suffix, or fetch it again."
         )
-    if found == "Windows-1252":
+    # One bad byte must not turn the good UTF-8 around it into Windows-1252.
+    if (
+        found == "Windows-1252"
+        and not sample.isascii()
+        and sample.decode(errors="ignore").isascii()
+    ):
         _say_once(f"{path} is not UTF-8 and was read as Windows-1252; set encoding if it is not.")
-    return "utf-8" if found == "ascii" else found
+        return found
+    return "utf-8" if found in (None, "ascii", "Windows-1252") else found
 
 
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"  # by name, since a workbook is a zip inside
+def _undecodable_line(path: Path, encoding: str) -> int:
+    number = 1
+    with suppress(UnicodeError), _decoded(path, encoding, "surrogateescape") as text:
+        while (part := text.readline(SAMPLE_BYTES)) and not _BAD_BYTE.search(part):
+            number += part.endswith(("\n", "\r"))
+    return number
 
 
 def _only_member(archive: zipfile.ZipFile, path: Path) -> str:

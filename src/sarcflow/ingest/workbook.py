@@ -1,78 +1,141 @@
-"""Excel workbooks: the one sheet that holds posts."""
+"""Workbooks: the one sheet that holds posts."""
 
 import io
-import itertools
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import openpyxl
-from openpyxl.utils.escape import unescape
-
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest import grid
-from sarcflow.ingest.batching import HEADER_SEARCH_ROWS, Chunk, as_they_are
+from sarcflow.ingest.batching import Account, Batches
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.streams import open_bytes
 
+MAX_BYTES = 2**29  # unpacked. A workbook is held whole.
 
-def batches(path: Path, options: Options) -> Iterator[Chunk]:
-    name, (header, *rows) = _table(_sheets(path, options.sheet), options, path)
-    return as_they_are(grid.tables(header, rows, f"{path}, sheet '{name}'", "object"))
+# Its name, whether it is visible, and its rows, which are not read until they are asked for.
+_Sheet = tuple[str, bool, Iterable[grid.Cells]]
 
 
-def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Values]]:
-    with open_bytes(path) as stream:
-        content = stream.read()
+def batches(path: Path, options: Options) -> Batches:
+    sheets = _sheets(path, options.sheet)
+    name = _sheet_with_posts(sheets, options, path)
+    rows, where = sheets[name], f"{path}, sheet {name!r}"
+    header = grid.chosen_header(_possible_headers(rows, options), options, where).position
+    table = _trimmed(rows[header:])
+    account = Account(sheet=name)
+    account.skipped["row above the header"] = header
+    account.skipped["blank row"] = len(rows) - header - len(table)
+    account.skipped["other sheet"] = len(sheets) - 1
+    yield from grid.batches(table[0], table[1:], options, account, "object")
+    return account
+
+
+def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Cells]]:
+    """The rows of the chosen sheet, or of each visible one that has any."""
+    names, sheets = [], {}
     try:
-        # openpyxl gives either formulas' results or the formulas, so the file is opened twice.
-        shown, typed = (
-            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=results)
-            for results in (True, False)
-        )
-        sheets = {
-            sheet.title: _rows(sheet, typed[sheet.title])
-            for sheet in shown.worksheets
-            if (sheet.title == chosen if chosen else sheet.sheet_state == "visible")
-        }
-    except Exception as error:  # the zip, the XML and openpyxl each have exceptions of their own
+        for name, visible, rows in _open(path):
+            names.append(name)
+            if name == chosen if chosen else visible:
+                sheets[name] = list(rows)
+    except (SarcflowError, MemoryError):
+        raise
+    except Exception as error:  # the zip, the XML and each library have exceptions of their own
         raise SarcflowError(
             f"{path} is corrupt, locked or not a workbook ({error}); save it again as .xlsx."
         ) from None
     if chosen and not sheets:
+        raise SarcflowError(f"{path} has no sheet '{chosen}'. {suggestion(chosen, names)}")
+    for rows in sheets.values():
+        while rows and grid.is_blank(rows[-1]):
+            rows.pop()
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _open(path: Path) -> Iterator[_Sheet]:
+    content, parts = io.BytesIO(), []
+    with open_bytes(path) as stream:
+        while content.tell() <= MAX_BYTES and content.write(stream.read(2**20)):
+            pass
+    size = content.tell()
+    if zipfile.is_zipfile(content):
+        parts = zipfile.ZipFile(content).infolist()
+    if max(size, sum(part.file_size for part in parts)) > MAX_BYTES:
         raise SarcflowError(
-            f"{path} has no sheet '{chosen}'. {suggestion(chosen, shown.sheetnames)}"
+            f"{path} unpacks to more than {MAX_BYTES // 2**20} MB, the limit for a workbook; "
+            "save its sheet as CSV."
         )
-    return sheets
+    content.seek(0)
+    is_xlsx = any(part.filename == "xl/workbook.xml" for part in parts)
+    return _xlsx_sheets(content) if is_xlsx else _other_sheets(content)
 
 
-def _rows(shown: Any, typed: Any) -> list[grid.Values]:
-    for sheet in (shown, typed):
+def _xlsx_sheets(content: io.BytesIO) -> Iterator[_Sheet]:
+    """Not by calamine, which would empty a post such as "=) nice" that a script saved."""
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    def value(cell: Any, typed: object) -> object:
+        if cell.value is None and cell.data_type == "n":
+            return typed  # a formula with no result
+        return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+
+    # openpyxl gives either formulas' results or the formulas, so the file is opened twice.
+    shown, typed = (
+        openpyxl.load_workbook(content, read_only=True, data_only=results).worksheets
+        for results in (True, False)
+    )
+    for sheet, twin in zip(shown, typed, strict=True):
         sheet.reset_dimensions()  # some programs understate them, which would lose rows
-    rows = [list(map(_value, *cells)) for cells in zip(shown.rows, typed.values, strict=True)]
-    columns = itertools.zip_longest(*filter(grid.filled, rows))
-    return list(zip(*filter(grid.filled, columns), strict=True))
+        twin.reset_dimensions()
+        rows = (list(map(value, *cells)) for cells in zip(sheet.rows, twin.values, strict=True))
+        yield sheet.title, sheet.sheet_state == "visible", rows
 
 
-def _value(cell: Any, typed: object) -> object:
-    if cell.value is None and cell.data_type == "n":
-        return typed  # a formula with no result is a post such as "=) nice", saved by a script
-    return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+def _other_sheets(content: io.BytesIO) -> Iterator[_Sheet]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    def value(cell: object) -> object:
+        if isinstance(cell, float) and cell.is_integer():  # these formats have no integers
+            return int(cell)
+        return None if cell == "" else cell
+
+    book = CalamineWorkbook.from_filelike(content)
+    for sheet in book.sheets_metadata:
+        cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        rows = (list(map(value, row)) for row in cells)
+        yield sheet.name, sheet.visible == SheetVisibleEnum.Visible, rows
 
 
-def _table(
-    sheets: dict[str, list[grid.Values]], options: Options, path: Path
-) -> tuple[str, list[grid.Values]]:
-    """The sheet that has a text column, and its rows from the header down."""
-    tops = {name: rows[:HEADER_SEARCH_ROWS] for name, rows in sheets.items()}
-    found = {
-        name: sheets[name][position:]
-        for name, top in tops.items()
-        if (position := grid.header_position(top, options)) is not None
-    }
-    if not found:
-        raise grid.no_header(itertools.chain(*tops.values()), options, str(path))
-    if len(found) > 1:
-        names = ", ".join(map(repr, found))
-        raise SarcflowError(f"{path} has posts on the sheets {names}; set sheet to one of them.")
-    return found.popitem()
+def _sheet_with_posts(sheets: dict[str, list[grid.Cells]], options: Options, path: Path) -> str:
+    """The only sheet that names a text column, unless a longer one could hold the posts."""
+    named = [
+        name
+        for name, rows in sheets.items()
+        if any(header.names_text for header in _possible_headers(rows, options))
+    ]
+    if not sheets:
+        raise SarcflowError(f"{path} has no visible sheet with anything on it; set sheet.")
+    sizes = {name: sum(not grid.is_blank(row) for row in rows) for name, rows in sheets.items()}
+    longest = max(sheets, key=lambda name: (sizes[name], name in named))
+    rivals = named if named and options.text_column else list(dict.fromkeys([*named, longest]))
+    if len(rivals) > 1:
+        names = ", ".join(map(repr, rivals))
+        raise SarcflowError(f"{path} could have posts on the sheets {names}; set sheet to one.")
+    return rivals[0]
+
+
+def _possible_headers(rows: list[grid.Cells], options: Options) -> list[grid.Header]:
+    top = rows[: grid.rows_to_search(options)]
+    return grid.possible_headers(_in_used_columns(top), options)
+
+
+def _trimmed(rows: list[grid.Cells]) -> list[grid.Cells]:
+    return _in_used_columns([row for row in rows if not grid.is_blank(row)])
+
+
+def _in_used_columns(rows: list[grid.Cells]) -> list[grid.Cells]:
+    used = sorted({i for row in rows for i, cell in enumerate(row) if not grid.is_blank([cell])})
+    return [[row[i] if i < len(row) else None for i in used] for row in rows]

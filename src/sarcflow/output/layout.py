@@ -1,15 +1,16 @@
-"""One set of columns and types for all batches, which a header or a schema needs at the start."""
+"""Batches as writers need them: one set of columns and types for all, and plain cells."""
 
+import base64
 import itertools
+import json
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-
-from sarcflow.output.values import as_text, cells
 
 _EXACT_IN_A_FLOAT = range(-(2**53), 2**53)
 _INT64 = range(-(2**63), 2**63)
@@ -43,6 +44,28 @@ def to_arrow(batch: pd.DataFrame, schema: pa.Schema) -> pa.Table:
         for (_, column), type in zip(batch.items(), schema.types, strict=True)
     ]
     return pa.table(list(map(pa.array, columns, schema.types)), schema=schema)
+
+
+def cells(column: pd.Series) -> list[Any]:
+    """The column's values, with None for every kind of gap."""
+    if isinstance(column.dtype, pd.ArrowDtype):  # pandas would pass nested ids through floats
+        return column.array.__arrow_array__().to_pylist()
+    return column.to_numpy(object, na_value=None).tolist()
+
+
+def rows(batch: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    return zip(*(cells(column) for _, column in batch.items()), strict=True)
+
+
+def as_text(value: object) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return as_json(value) if isinstance(value, bool | list | dict) else str(value)
+
+
+as_json = json.JSONEncoder(ensure_ascii=False, default=as_text).encode
 
 
 def _spool(batches: Iterable[pd.DataFrame]) -> Iterator[pa.Schema | pd.DataFrame]:

@@ -12,8 +12,7 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 
 from sarcflow.errors import SarcflowError
-from sarcflow.output.layout import settle
-from sarcflow.output.values import as_text, rows
+from sarcflow.output.layout import as_text, rows, settle
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 2**20, 2**14, 2**15 - 1
 

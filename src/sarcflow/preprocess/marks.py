@@ -13,6 +13,15 @@ Tag = Annotated[str, StringConstraints(pattern=r"^#?\w+$")]
 # Not the end of "km/s", nor the start of "/science".
 _SLASH_S = r"(?:\(/s\)|\[/s\]|</s>|(?<![\w/])/s(?:arcasm)?(?![\w/]))"
 _CLOSING_SLASH_S = re.compile(rf"{_SLASH_S}[^\w/]*$", re.IGNORECASE)
+# What looks like a mark, but belongs to a link, a unit or HTML's strike-through.
+_LOOKALIKE = re.compile(
+    r"""(?:https?://|www\.)\S+ | \.[a-z]{2,4}/\S{2,}
+    | \d\s?(?:[kmgt]?i?b(?:its?|ytes?)?|[kcm]?m|ft|mi|rad|ml|frames|req\w*|ops)\s/s\b
+    | <s>[^<]*</s>""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DENIAL = re.compile(r"(?:(?<![#\w])(?:not?|without)|n['\u2019]t)(?: being| even| just)? $", re.I)
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"(?<![#@\w])\w+ $"), re.compile(r",? [a-z]")
 
 
 class Marks(Settings):
@@ -39,7 +48,11 @@ class Marks(Settings):
 
     def self_tagged(self, text: str) -> bool:
         """Whether the author marked the post as sarcastic."""
-        return bool(self._sarcastic.search(text) or ("/" in text and _CLOSING_SLASH_S.search(text)))
+        if not (self._sarcastic.search(text) or ("/" in text and _CLOSING_SLASH_S.search(text))):
+            return False  # most posts
+        text = _LOOKALIKE.sub("0", text)
+        tags = self._sarcastic.finditer(text)
+        return bool(_CLOSING_SLASH_S.search(text)) or not all(map(_is_spoken_of, tags))
 
     @cached_property
     def _sarcastic(self) -> re.Pattern[str]:
@@ -54,6 +67,14 @@ class Marks(Settings):
         tags = _hashtags(self.sarcastic + self.sincere + self.other)
         mark = rf"(?=[#/(\[<])(?:{tags}|{_SLASH_S})"  # the first character rules out most places
         return re.compile(rf" ?{mark}(?=(?P<next>[#@\w])?)", re.IGNORECASE)
+
+
+def _is_spoken_of(tag: re.Match[str]) -> bool:
+    """Whether the hashtag is a word of its sentence: denied, asked about, or in the middle."""
+    start, end = tag.span()
+    before, after = tag.string[max(0, start - 40) : start], tag.string[end : end + 40]
+    is_inside = _WORD_BEFORE.search(before) and (_WORD_AFTER.match(after) or after[:1] == "?")
+    return bool(is_inside or _DENIAL.search(before))
 
 
 def _hashtags(tags: list[str]) -> str:
