@@ -15,6 +15,8 @@ include: "workflow/rules/embed.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/twitter.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/starter.smk"
 include: "workflow/rules/dvc.smk"
 
 
@@ -22,7 +24,8 @@ rule all:
     """Every result that applies to this preset and these tables."""
     default_target: True
     input:
-        default_results(),
+        default_results() if SOURCES else [],
+        scored_files(),
 
 
 check_receipts()

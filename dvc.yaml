@@ -92,6 +92,7 @@ stages:
       - data/runs/${preset}/features
       - data/runs/${preset}/models
       - data/runs/${preset}/folds
+      - data/raw
       - data/watched
       - models
       - workflow

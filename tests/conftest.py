@@ -2,6 +2,8 @@
 
 import copy
 import functools
+import os
+import shutil
 import string
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from sarcflow.params import Params, with_defaults
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 ROOT = Path(__file__).parents[1]
 DEFAULTS = with_defaults(yaml.safe_load((ROOT / "params.yaml").read_text()))
 
@@ -103,3 +106,15 @@ def trained(small_chain, posts):
 @pytest.fixture
 def unseen(posts):
     return posts[posts["split"] == "test"].head(24).reset_index(drop=True)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"Testing a page needs one of {BROWSERS} on PATH: apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])

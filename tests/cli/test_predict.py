@@ -51,7 +51,9 @@ def test_it_ends_with_the_training_data_and_the_share_flagged(run, detector):
     status, out, err = run("predict", detector, "--text", "a /s", "--text", "b", "--threshold", 1)
     assert status == 0
     assert [row["predicted_sarcastic"] for row in table(out)] == ["true", "false"]
-    assert err.splitlines()[-1].startswith("Flagged 1 of 2 posts (50.0%) at threshold 1 with cbow, trained on ")
+    assert err.splitlines()[-1].startswith(
+        "Flagged 1 of 2 posts (50.0%) at threshold 1 with cbow, trained on "
+    )
     assert err.endswith(" posts from sample.\n")
 
 

@@ -1,12 +1,9 @@
 """Every model through the real workflow, on one small dataset, and the reports that come of it."""
 
 import json
-import os
-import shutil
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 from sklearn.metrics import confusion_matrix, f1_score
 
 import sarcflow
@@ -16,7 +13,6 @@ pytestmark = pytest.mark.slow
 
 HOSTILE = "=1+1 <script>alert(1)</script> oh yes what a truly great idea"
 HOSTILE_PARENT = '</p></ol><img src="missing.png" onerror="alert(2)"> {{ 7 * 7 }}'
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +35,6 @@ def project(make_project, small_values):
     file.write_text(json.dumps(comments))
     project.output("snakemake --cores 8 all results/validation.csv")
     return project
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"Testing report.html needs one of {BROWSERS} on PATH: apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
 @pytest.fixture

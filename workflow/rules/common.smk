@@ -1,11 +1,14 @@
 """The run's parameters, and the functions that give a job its inputs and resources."""
 
 import functools
+import os
 import re
 import sys
 from pathlib import Path
 
+from sarcflow.api.shipped import folder_of
 from sarcflow.chain import describe
+from sarcflow.corpora.downloads import is_download
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
 from sarcflow.pipeline import about, machine, raw, receipts
@@ -22,6 +25,8 @@ try:
     PRESET, DATASETS, TWEETS = PARAMS.preset, PARAMS.inputs.datasets, PARAMS.inputs.tweets
     SOURCES = DATASETS | TWEETS
     RAW = {name: Raw.of(SOURCES[name], COPIES / PRESET / name) for name in SOURCES}
+    SCORING = PARAMS.inputs.score
+    TO_SCORE = {name: source.files() for name, source in SCORING.files.items()}
 except SarcflowError as error:
     print(f"Error: {error}", file=sys.stderr)
     sys.exit(1)
@@ -167,6 +172,56 @@ def table12_folds():
     ]
 
 
+# Scoring files, and the starters.
+
+PARTS = range(1, SCORING.parts + 1)
+
+
+def reading_of(wildcards):
+    return SCORING.files[wildcards.file].settings() | {"ignore_labels": True}
+
+
+def own_detector():
+    """The folder of the detector that scores, unless a rule of this run makes it."""
+    folder = folder_of(SCORING.detector)
+    is_made = any(folder.is_relative_to(made) for made in (RUN, RESULTS))
+    return [folder] if TO_SCORE and not is_made else []
+
+
+def scored_files():
+    return expand(rules.join_scores.output, file=TO_SCORE)
+
+
+def starter_entry(wildcards):
+    return PARAMS.starter.model if wildcards.model == "starter" else wildcards.model
+
+
+def starter_of(wildcards):
+    return PARAMS.link(starter_entry(wildcards), FIRST_SEED)
+
+
+def starter_alone(wildcards):
+    return [starter_of(wildcards).step]
+
+
+def starter_inputs(wildcards):
+    sources = PARAMS.starter.sources()
+    named, own = [*filter(is_download, sources)], [*filter(os.path.exists, sources)]
+    is_taught = wildcards.model == "starter" and PARAMS.starter.teacher == "starter-large"
+    return {
+        "downloads": [file for name in named for file in raw.downloaded(name)],
+        "teacher": results("starters/starter-large") if is_taught else [],
+        "named_files": [*own, *raw.files_read_by(*starter_alone(wildcards))],
+    }
+
+
+def starter_recipe(wildcards):
+    """The part of params.yaml that training it reads."""
+    values, name = PARAMS.settings(), starter_entry(wildcards)
+    recipe = {key: values[key] for key in ("device", "split", "twitter", "steps", "starter")}
+    return recipe | {"seeds": [FIRST_SEED], "models": {name: PARAMS.resolved(name)}}
+
+
 # Reports.
 
 
@@ -242,7 +297,7 @@ def hardware_for(steps):
     return lambda wildcards: machine.hardware(steps(wildcards))
 
 
-def resources_for(steps=lambda wildcards: [], **more):
+def resources_for(steps=lambda wildcards: [], least_minutes=0, **more):
     """A job that is tried again may have run out of memory, or of time."""
 
     def need(wildcards):
@@ -252,7 +307,8 @@ def resources_for(steps=lambda wildcards: [], **more):
         return attempt * machine.memory_mb(need(wildcards), input, on_cluster=ON_CLUSTER)
 
     def minutes(wildcards, input, threads, attempt):
-        return attempt * machine.minutes(steps(wildcards), input, threads, need(wildcards)["gpu"])
+        estimate = machine.minutes(steps(wildcards), input, threads, need(wildcards)["gpu"])
+        return attempt * max(estimate, least_minutes)
 
     return {
         "cpus": lambda wildcards, threads: threads,

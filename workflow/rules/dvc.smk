@@ -6,6 +6,7 @@ rule all_raw:
     input:
         raw=[file for found in RAW.values() for file in found.files],
         named_files=named_files(),
+        to_score=[*TO_SCORE.values(), *own_detector()],
     params:
         originals=[str(file) for found in RAW.values() for file in found.originals],
     log:
@@ -45,7 +46,7 @@ rule all_models:
 rule all_results:
     """DVC's stage `report`: the results, less those that an earlier run left behind."""
     input:
-        results=default_results(),
+        results=default_results() + scored_files(),
     log:
         f"{LOGS}/all_results.log",
     localrule: True

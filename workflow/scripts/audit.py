@@ -19,6 +19,7 @@ def audit_each(job: Job) -> None:
         parts[name, preset, "as_used"] = audit(
             used.assign(text=used["text"].map(marks.remove)), marks
         )
+    parts = parts or {("", preset, ""): pd.DataFrame()}
     table = pd.concat(parts, names=["dataset", "preset", "stage", None])
     write_table(table.reset_index(["dataset", "preset", "stage"]), job.output.table)
 

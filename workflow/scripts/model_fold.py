@@ -10,7 +10,8 @@ def model_fold(job: Job) -> None:
     share, seed = job.params.validation_share, job.params.folds["seed"]
     training = hold_out(training, "validation", share, seed)
     detector = Detector.train(job.wildcards.model, chain, training, job.wildcards.dataset)
-    write_cells(job, test, {("own", detector.name): detector.score(test)}, detector.threshold)
+    scores = detector.score(test)
+    write_cells(job, test, {("own", detector.name): scores}, detector.thresholds(test))
 
 
 run(snakemake, model_fold)

@@ -30,14 +30,14 @@ def train(job: Job) -> None:
     held = pd.concat([validation, test])
     scores = np.concatenate([detector.seen["validation_scores"], model.score(test)])
     known_authors = posts.loc[posts["split"] == "train", "author"].dropna()
-    predictions(held, scores, detector.threshold).assign(
+    predictions(held, scores, detector.thresholds(held)).assign(
         split=held["split"], pair=held["pair"], seen_author=held["author"].isin(known_authors)
     ).to_parquet(job.output.predictions, index=False)
 
     encoders = (getattr(step, "encoder", None) for step in chain.values())
     training = {
         "seconds": seconds,
-        "learned_from": detector.trained_on.get("learned_from", 0),
+        "learned_from": detector.trained_on["learned_from"],
         "encoder": next(filter(None, encoders), None),
         "history": getattr(model, "history_", []),
     }

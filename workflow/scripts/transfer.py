@@ -22,10 +22,10 @@ def transfer(job: Job) -> None:
         row = {"tested_on": name, "posts": len(test)}
         if len(test):
             truth, scores = labels(test).to_numpy(), detector.score(test)
-            flagged = scores >= detector.threshold
+            flagged = scores >= (thresholds := detector.thresholds(test))
             counts = metrics.by_thread(metrics.outcomes(truth, flagged)[None], thread_of(test))
             low, high = metrics.interval(metrics.macro_f1, counts, job.params.resamples)
-            row |= metrics.summary(truth, scores, detector.threshold)
+            row |= metrics.summary(truth, scores, thresholds)
             row |= {"macro_f1_low": low, "macro_f1_high": high}
             row |= {"sarcastic_share": truth.mean(), "flagged_share": flagged.mean()}
         rows.append(row)

@@ -129,6 +129,11 @@ class Params(Settings):
         steps = self.chain(model, self.seeds[0]).values()
         return bool(self.inputs.encoder) or not any(hasattr(step, "encoder") for step in steps)
 
+    def resolved(self, name: str) -> dict[str, Any]:
+        """An entry that gives this model whatever the other entries say."""
+        file, values = self._entry(name)
+        return values if file == name else {"like": file, **values}
+
     def _entry(self, name: str, seen: tuple[str, ...] = ()) -> tuple[str, dict[str, Any]]:
         """A model's file, and its values over those of the entry that it is `like`."""
         _check_names(f"models.{seen[-1]}.like" if seen else "model", [name], self.models)

@@ -50,7 +50,7 @@ def describe_parameters(params: Params, names: list[str]) -> dict[str, Any]:
         settings.pop("seed", None)  # each of `seeds` in turn
     values = params.settings()
     run = {key: values[key] for key in ("seeds", "device", "split", "twitter", "report", "steps")}
-    return _portable(run | {"inputs": inputs.settings(), "models": models})
+    return _portable(run | {"inputs": inputs.settings() | {"score": None}, "models": models})
 
 
 def _is_sample(source: str) -> bool:

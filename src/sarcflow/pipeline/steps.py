@@ -14,6 +14,8 @@ from sarcflow.posts import labels, read_posts, thread_of
 from sarcflow.registry import add_project_models
 from sarcflow.step import Step, columns_of, with_columns
 
+Threshold = float | np.ndarray  # one for all the posts, or one each
+
 
 def gather(job: Job) -> tuple[pd.DataFrame, Chain]:
     """The job's chain, fitted as far as earlier jobs took it, and the posts with their columns.
@@ -47,7 +49,7 @@ def write_step(job: Job, step: Step, posts: pd.DataFrame) -> None:
         step.save(_folder(made))
 
 
-def predictions(posts: pd.DataFrame, scores: np.ndarray, threshold: float) -> pd.DataFrame:
+def predictions(posts: pd.DataFrame, scores: np.ndarray, threshold: Threshold) -> pd.DataFrame:
     return pd.DataFrame({"id": posts["id"], "label": labels(posts)}).assign(
         thread=thread_of(posts), score=scores, threshold=threshold, predicted=scores >= threshold
     )
@@ -63,7 +65,7 @@ def write_cells(
     job: Job,
     test: pd.DataFrame,
     cells: Mapping[tuple[str, str], np.ndarray],
-    threshold: float = np.nextafter(0.5, 1),  # a tied vote says sincere, as in scikit-learn
+    threshold: Threshold = np.nextafter(0.5, 1),  # a tied vote says sincere, as in scikit-learn
 ) -> None:
     parts = [
         predictions(test, scores, threshold).assign(features=features, classifier=kind)

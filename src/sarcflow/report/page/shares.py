@@ -8,7 +8,7 @@ import pandas as pd
 
 from sarcflow.ingest.dates import start_of
 from sarcflow.report.page.charts import Axis, axis
-from sarcflow.report.page.templating import write_page
+from sarcflow.report.page.render import write_page
 
 _MOST_ROWS = 300  # of a table
 _MOST_PANELS = 6
