@@ -9,7 +9,7 @@ import pandas as pd
 
 from sarcflow.api import explanation, shipped
 from sarcflow.api.data import Data, source_of
-from sarcflow.api.scoring import NO_TEXT, Tally, unscored, verdicts
+from sarcflow.api.scoring import Scoring, checked_threshold
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.columns import Columns
@@ -50,9 +50,9 @@ class Predictor:
             posts = pd.Series(posts if isinstance(posts, str | pd.Series) else list(posts))
             posts = posts.to_frame("text")
         table = Columns.checked(columns | {"ignore_labels": True}, "").to_posts(posts)
-        tally = Tally(self.detector)
-        scored = self._with_verdicts(posts, table, self._threshold(threshold), prefix, tally)
-        tally.warn()
+        scoring = Scoring(self.detector, threshold)
+        scored = _with_verdicts(posts, scoring.verdicts(table), prefix)
+        scoring.warn()
         return scored
 
     def predict_file(
@@ -78,14 +78,14 @@ class Predictor:
         else:
             destination.protect(source.files())
             batches = source.batches()
-        threshold = self._threshold(threshold)
-        tally = Tally(self.detector)
-        destination.write(self._scored(batches, threshold, prefix, tally))
-        tally.warn()
+        scoring = Scoring(self.detector, threshold)
+        destination.write(_scored(batches, scoring, prefix))
+        scoring.warn()
+        used = sorted(scoring.thresholds_used) or [threshold or self.detector.threshold]
         log.info(
-            f"Flagged {tally.flagged:,} of {tally.judged:,} posts "
-            f"({tally.flagged / max(tally.judged, 1):.1%}) at threshold {threshold:.4g} "
-            f"with {self}."
+            f"Flagged {scoring.flagged:,} of {scoring.judged:,} posts "
+            f"({scoring.flagged / max(scoring.judged, 1):.1%}) at threshold "
+            f"{' or '.join(f'{cut:.4g}' for cut in used)} with {self}."
         )
 
     def evaluate(
@@ -94,7 +94,7 @@ class Predictor:
         """Metrics on `data`'s test rows; without a split, on rows that training did not use."""
         from sarcflow.api.evaluation import evaluate  # scoring should not wait for its imports
 
-        return evaluate(self.detector, data, reading, self._threshold(threshold))
+        return evaluate(self.detector, data, reading, checked_threshold(threshold))
 
     def explain(
         self, text: str, *, threshold: float | None = None, **context: str
@@ -102,39 +102,31 @@ class Predictor:
         """One post's verdict and what led to it. `context` is its author, forum and parent."""
         row = pd.DataFrame({"text": text, **context}, index=[0], dtype=object)
         post = Columns.checked({f"{name}_column": name for name in row}, "").to_posts(row)
-        threshold = self._threshold(threshold)
-        if (why_not := unscored(self.detector, post)).notna().any():
-            cause = "is empty" if why_not[0] == NO_TEXT else f"gets no score ({why_not[0]})"
-            raise SarcflowError(f"The text {cause}, so there is nothing to explain; give another.")
-        verdict = verdicts(self.detector, post, threshold, why_not)
-        reasons = explanation.explain(self.detector, post)
-        return verdict.to_dict("records")[0] | {"threshold": threshold} | reasons
-
-    def _threshold(self, given: float | None) -> float:
-        if given is not None and not 0 <= given <= 1:
-            raise SarcflowError(f"The threshold {given} is not a score; give one from 0 to 1.")
-        return self.detector.threshold if given is None else given
-
-    def _with_verdicts(
-        self, rows: pd.DataFrame, posts: pd.DataFrame, threshold: float, prefix: str, tally: Tally
-    ) -> pd.DataFrame:
-        why_not = unscored(self.detector, posts)
-        added = verdicts(self.detector, posts, threshold, why_not)
-        tally.add(posts, added, why_not)
-        added = added.add_prefix(prefix)
-        for name in added.columns.intersection(rows.columns):
+        scoring = Scoring(self.detector, threshold)
+        [verdict] = scoring.verdicts(post).to_dict("records")
+        for reason in scoring.unscored:
+            cause = reason.replace("no text", "empty")
             raise SarcflowError(
-                f"The input already has a column '{name}'; rename it, or set prefix to give the "
-                "new columns other names."
+                f"The text is {cause}, so it has no score to explain; give another."
             )
-        return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
+        [used] = scoring.thresholds_used
+        return verdict | {"threshold": used} | explanation.explain(self.detector, post)
 
-    def _scored(
-        self, batches: Iterable[Chunk], threshold: float, prefix: str, tally: Tally
-    ) -> Iterator[pd.DataFrame]:
-        from tqdm import tqdm
 
-        with tqdm(desc="scoring", unit=" posts", leave=False, disable=None) as progress:
-            for rows, posts in batches:
-                yield self._with_verdicts(rows, posts, threshold, prefix, tally)
-                progress.update(len(rows))
+def _with_verdicts(rows: pd.DataFrame, verdicts: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    added = verdicts.add_prefix(prefix)
+    for name in added.columns.intersection(rows.columns):
+        raise SarcflowError(
+            f"The input already has a column '{name}'; rename it, or set prefix to give the "
+            "new columns other names."
+        )
+    return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
+
+
+def _scored(batches: Iterable[Chunk], scoring: Scoring, prefix: str) -> Iterator[pd.DataFrame]:
+    from tqdm import tqdm
+
+    with tqdm(desc="scoring", unit=" posts", leave=False, disable=None) as progress:
+        for rows, posts in batches:
+            yield _with_verdicts(rows, scoring.verdicts(posts), prefix)
+            progress.update(len(rows))

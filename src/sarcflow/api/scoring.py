@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import batched
 from sarcflow.ingest.values import GONE, MAX_POST_LENGTH
 from sarcflow.models.detector import Detector
@@ -14,31 +15,41 @@ from sarcflow.preprocess.language import in_another_language
 from sarcflow.preprocess.marks import Marks
 
 SCORE, TAGGED, FLAG = "sarcasm_score", "self_tagged", "predicted_sarcastic"
-NO_TEXT, TOO_LONG, FOREIGN = "no text", f"over {MAX_POST_LENGTH:,} characters", "another language"
 
 log = logging.getLogger(__name__)
 
 
-class Tally:
-    """What became of the rows so far."""
+class Scoring:
+    """Gives batches of posts their verdicts, and counts what became of them."""
 
-    def __init__(self, detector: Detector) -> None:
-        self.languages = known_languages(detector)
+    def __init__(self, detector: Detector, threshold: float | None) -> None:
+        self.detector, self.threshold = detector, checked_threshold(threshold)
         self.judged = self.flagged = 0  # by a score, or by the author's own mark
-        self._unscored: Counter[str] = Counter()
+        self.thresholds_used: set[float] = set()
+        self.unscored: Counter[str] = Counter()  # by reason
+        # A detector from before languages were recorded could know any, so it scores all.
+        self._languages: list[str] | None = detector.trained_on.get("languages")
         self._not_english = 0
 
-    def add(self, posts: pd.DataFrame, verdicts: pd.DataFrame, why_not: pd.Series) -> None:
-        self.judged += int((verdicts[SCORE].notna() | verdicts[TAGGED]).sum())
-        self.flagged += int(verdicts[FLAG].sum())
-        self._unscored.update(why_not.dropna())
-        if self.languages is None:
-            self._not_english += int(in_another_language(posts["text"], ["en"]).sum())
+    def verdicts(self, posts: pd.DataFrame) -> pd.DataFrame:
+        """An author's own mark settles the prediction, though the score never sees it."""
+        lengths = posts["text"].str.len() + posts["parent"].str.len().fillna(0)
+        scores, flags = np.full(len(posts), np.nan), np.zeros(len(posts), bool)
+        scorable = np.flatnonzero(self._scorable(posts)).tolist()
+        for rows in filter(None, batched(scorable, characters=lengths.tolist().__getitem__)):
+            part = posts.iloc[rows].reset_index(drop=True)
+            cuts = self.detector.thresholds(part) if self.threshold is None else [self.threshold]
+            scores[rows] = self.detector.score(part)
+            flags[rows] = scores[rows] >= cuts
+            self.thresholds_used.update(np.unique(cuts).tolist())
+        tagged = np.fromiter(map(marks_of(self.detector).self_tagged, posts["text"].tolist()), bool)
+        self.judged += int((tagged | ~np.isnan(scores)).sum())
+        self.flagged += int((tagged | flags).sum())
+        return pd.DataFrame({SCORE: scores, TAGGED: tagged, FLAG: tagged | flags})
 
     def warn(self) -> None:
-        if self._unscored:
-            names = {FOREIGN: f"{FOREIGN} than {' or '.join(self.languages or [])}"}
-            counts = (f"{n:,} ({names.get(why, why)})" for why, n in self._unscored.items())
+        if self.unscored:
+            counts = (f"{count:,} ({reason})" for reason, count in self.unscored.items())
             log.warning(f"Rows with no score: {', '.join(counts)}.")
         if self._not_english:
             log.warning(
@@ -46,44 +57,32 @@ class Tally:
                 "this detector does not record its language; train it again to have that checked."
             )
 
-
-def verdicts(
-    detector: Detector, posts: pd.DataFrame, threshold: float, why_not: pd.Series | None = None
-) -> pd.DataFrame:
-    """An author's own mark settles the prediction, though the score never sees it.
-
-    `why_not` is `unscored`'s answer, for a caller that has it already.
-    """
-    why_not = unscored(detector, posts) if why_not is None else why_not
-    scores, lengths = np.full(len(posts), np.nan), _lengths(posts).sum(axis="columns").tolist()
-    for rows in batched(np.flatnonzero(why_not.isna()).tolist(), characters=lengths.__getitem__):
-        if rows:
-            scores[rows] = detector.score(posts.iloc[rows].reset_index(drop=True))
-    tagged = np.fromiter(map(marks_of(detector).self_tagged, posts["text"].tolist()), bool)
-    return pd.DataFrame({SCORE: scores, TAGGED: tagged, FLAG: tagged | (scores >= threshold)})
-
-
-def unscored(detector: Detector, posts: pd.DataFrame) -> "pd.Series[str]":
-    """Why each post gets no score; a gap for those that get one."""
-    reasons = pd.Series(None, posts.index, dtype="str")
-    if languages := known_languages(detector):
-        reasons[in_another_language(posts["text"], languages)] = FOREIGN
-    reasons[_lengths(posts).max(axis="columns") > MAX_POST_LENGTH] = TOO_LONG
-    reasons[~has_text(posts)] = NO_TEXT
-    return reasons
+    def _scorable(self, posts: pd.DataFrame) -> pd.Series:
+        too_long = [posts[part].str.len() > MAX_POST_LENGTH for part in ("text", "parent")]
+        reasons = {
+            "no text": ~has_text(posts),
+            f"over {MAX_POST_LENGTH:,} characters": too_long[0] | too_long[1],
+        }
+        if self._languages is None:
+            self._not_english += int(in_another_language(posts["text"], ["en"]).sum())
+        elif self._languages:
+            reason = f"in a language other than {' or '.join(self._languages)}"
+            reasons[reason] = in_another_language(posts["text"], self._languages)
+        scorable = pd.Series(True, posts.index)
+        for reason, rows in reasons.items():
+            self.unscored += Counter({reason: int((scorable & rows).sum())})
+            scorable &= ~rows
+        return scorable
 
 
-def known_languages(detector: Detector) -> list[str] | None:
-    """None for a detector from before languages were recorded. It could know any."""
-    return detector.trained_on.get("languages")
+def checked_threshold(given: float | None) -> float | None:
+    if given is not None and not 0 <= given <= 1:
+        raise SarcflowError(f"The threshold {given} is not a score; give one from 0 to 1.")
+    return given
 
 
 def has_text(posts: pd.DataFrame) -> "pd.Series[bool]":
     return ~posts["text"].str.strip().isin(["", *GONE])
-
-
-def _lengths(posts: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({name: posts[name].str.len() for name in ("text", "parent")}).fillna(0)
 
 
 def marks_of(detector: Detector) -> Marks:

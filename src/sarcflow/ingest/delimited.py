@@ -188,8 +188,10 @@ def _check_quotes(records: _Records, width: int, delimiter: str) -> None:
     """Two stray quotation marks make valid CSV of the whole rows between them."""
     between = re.escape(delimiter) + ("" if delimiter == "\t" else "(?! )")
     rows = [re.split(between, line.rstrip("\r\n")) for line in records.lines if line.strip()]
-    alike = len({grid.shape(row[:1]) == "9" for row in rows}) == 1
-    if alike and all(len(row) == width for row in rows):
+    # One comma a line is too little to go by, so both cells of such lines must be alike.
+    compared = 2 if width == 2 and delimiter != "\t" else 1
+    shapes = {grid.shape(row[:compared]) for row in rows}
+    if len(rows) > 1 and len(shapes) == 1 and all(len(row) == width for row in rows):
         raise records.refusal(
             f"quotation marks join {len(rows)} lines that each look like a row; set quoted to "
             "false if they are rows, or to true if they are one text"
