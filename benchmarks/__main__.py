@@ -4,7 +4,7 @@ import sys
 
 from benchmarks.inputs import WORK
 from benchmarks.measure import Cost, Result
-from benchmarks.rows import annotate, csdm, idle, ingest, paper, predict, tables
+from benchmarks.rows import analysis, annotate, csdm, idle, ingest, paper, predict, tables
 
 # Each with its sizes: a small one, and ten times the usual one where that takes only minutes.
 ROWS = {
@@ -15,9 +15,14 @@ ROWS = {
     "fast": (predict.fast, [2_000, 417_800]),
     "best": (predict.best, [100, 3_406]),
     "best-small": (predict.best_small, [100, 34_060]),
+    "starter": (predict.starter, [3_000, 30_000]),
+    "starter-large": (predict.starter_large, [1_000]),
+    "starter-text": (predict.starter_text, [1]),
     "ingest": (ingest.sarc, [127_000, 12_700_000]),
     "stream": (predict.stream, [500_000, 5_000_000]),
     "text": (predict.one_text, [1]),
+    "analysis": (analysis.commands, [1_000, 5_000_000]),
+    "coverage": (analysis.coverage, [200]),
     "idle": (idle.sample, [0]),
     "paper": (paper.main_balanced, [77_351]),
 }

@@ -14,10 +14,12 @@ from sarcflow.cli import analysis, project, scoring, training
 from sarcflow.cli.options import LABELLING, READING, flag
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
+from sarcflow.output.escaping import printable
 
 # The library's messages name a setting as Python and params.yaml spell it.
+_OTHERS = ("prefix", "verbatim", "date_order")
 _SETTING = re.compile(
-    rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, 'prefix', 'date_order'])})\b"
+    rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, *_OTHERS])})\b"
 )
 
 
@@ -41,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (SarcflowError, OSError) as error:
-        print(f"Error: {_with_flags(str(error))}", file=sys.stderr)
+        print(f"Error: {_for_terminal(str(error))}", file=sys.stderr)
         return 1
     return 0
 
@@ -65,13 +67,14 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _with_flags(message: str) -> str:
-    return _SETTING.sub(lambda found: f"{found[1]} {flag(found[2])}", message)
+def _for_terminal(message: str) -> str:
+    """Messages quote users' file names and cells, which may hold a terminal's codes."""
+    return printable(_SETTING.sub(lambda found: f"{found[1]} {flag(found[2])}", message))
 
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _with_flags(record.getMessage())
+        return _for_terminal(record.getMessage())
 
 
 @contextmanager

@@ -1,0 +1,57 @@
+"""The analyst's loop: what each command costs, and how right its answers are."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.inputs import WORK, grown, split_csv
+from benchmarks.measure import Result, check, measure, once
+
+# None of these posts is among those that the starter learned from.
+LEFT_OUT = ("wallace", "isarcasmeval", "ghosh")
+
+_SECONDS_A_YEAR = 365 * 86_400
+
+
+def commands(size: int) -> Iterator[Result]:
+    scored, form, page = _scored(size), WORK / "to-label.xlsx", WORK / "summary.html"
+    form.unlink(missing_ok=True)
+    yield Result("`sample`", size, measure("sarcflow", "sample", scored, "-o", form))
+
+    truth, drawn = pd.read_csv(scored, usecols=["label"])["label"], pd.read_excel(form)
+    drawn.assign(sarcastic=truth[drawn["id"] - 1].to_numpy()).to_excel(form, index=False)
+    by = "--by", "product", "--by", "created_at:week"
+    cost = measure("sarcflow", "summary", scored, "--labels", form, *by, "-o", page)
+    check("By 200 labels" in cost.output, "the summary did not use every label")
+    yield Result("`summary`", size, cost, note="200 labels; by 12 products and 53 weeks")
+
+    cost = measure("sarcflow", "train", form, "--from", "starter", "-o", WORK / "tailored")
+    yield Result("`train --from starter`", size, cost, note="on those 200 labels")
+
+
+def _scored(size: int) -> Path:
+    """Tweets with random products and dates, as `fast` scores them."""
+    file, posts, detector = WORK / f"scored-{size}.csv", WORK / "dated.csv", WORK / "fast"
+    if not file.exists():
+        random = np.random.default_rng(0)
+        for number, chunk in enumerate(grown("ghosh", size)):
+            times = np.datetime64("2024-01-01") + random.integers(
+                _SECONDS_A_YEAR, size=len(chunk)
+            ).astype("timedelta64[s]")
+            chunk[["text", "label"]].assign(
+                product=random.choice(list("ABCDEFGHIJKL"), len(chunk)),
+                created_at=np.datetime_as_string(times, timezone="UTC"),
+            ).to_csv(posts, mode="a" if number else "w", header=not number, index=False)
+        once("sarcflow", "train", split_csv("sarc-pol", "train"), "-o", detector)
+        once("sarcflow", "predict", detector, posts, "-o", file)
+        posts.unlink()
+    return file
+
+
+def coverage(labels: int) -> Iterator[Result]:
+    for corpus in LEFT_OUT:
+        cost = once(sys.executable, "-m", "benchmarks.simulations", "coverage", corpus, labels)
+        yield Result(f"Intervals, {corpus}", labels, cost, note=cost.output.splitlines()[-1])
