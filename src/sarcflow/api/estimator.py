@@ -16,6 +16,7 @@ from sarcflow.api.predictor import load
 from sarcflow.api.training import train
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.columns import Columns
+from sarcflow.ingest.values import YES, spelling
 
 _LEARNED_FROM = ["text", "author", "forum", "parent", "thread"]
 
@@ -67,7 +68,7 @@ class SarcasmClassifier(ClassifierMixin, BaseEstimator):
         """Sarcastic from the detector's own threshold, which need not be 0.5."""
         check_is_fitted(self)
         detector, posts = self.detector_.detector, self._posts(X)
-        flagged = detector.score(posts) >= detector.threshold
+        flagged = detector.score(posts) >= detector.thresholds(posts)
         return self.classes_[np.where(flagged, self._sarcastic, 1 - self._sarcastic)]
 
     def _posts(self, X: Any) -> pd.DataFrame:
@@ -109,9 +110,5 @@ class SarcasmClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _sarcastic_class(classes: np.ndarray) -> int:
-    """The second, as scikit-learn has it, unless the first is spelled as sarcasm is."""
-    try:
-        first = Columns().to_posts(pd.DataFrame({"text": "", "label": classes[:1]}))["label"]
-    except SarcflowError:
-        return 1
-    return 0 if first.any() else 1
+    """The second, as scikit-learn has it, unless the first is a word such as `sarcastic`."""
+    return 0 if isinstance(classes[0], str) and spelling(classes[0]) in YES else 1

@@ -96,7 +96,7 @@ def _protect_answers(destination: Destination) -> None:
     if not (path and path.exists() and path.stat().st_size):
         return
     try:
-        drawn = _read(path, {})
+        drawn = _read(path, {}, quiet=True)
         untouched = drawn is not None and drawn["label"].isna().all()
     except SarcflowError:
         untouched = False
@@ -106,7 +106,7 @@ def _protect_answers(destination: Destination) -> None:
 
 def answers(data: Data) -> pd.DataFrame:
     """The posts of a sample that have a label, each with its `key`, `weight` and `population`."""
-    drawn = _read(data, {})
+    drawn = _read(data, {}, quiet=False)
     if drawn is None:
         raise SarcflowError(
             f"{name_of(data)} has no column '{WEIGHT}', so the chance that each post had of being "
@@ -118,13 +118,13 @@ def answers(data: Data) -> pd.DataFrame:
 
 def weights_of(data: Data, reading: Mapping[str, Any]) -> pd.Series | None:
     """How many posts each labelled row stands for, by its position; None unless it is a sample."""
-    drawn = _read(data, reading)
+    drawn = _read(data, reading, quiet=True)
     return None if drawn is None else _answered(drawn, name_of(data))["weight"]
 
 
-def _read(data: Data, reading: Mapping[str, Any]) -> pd.DataFrame | None:
+def _read(data: Data, reading: Mapping[str, Any], quiet: bool) -> pd.DataFrame | None:
     parts = []
-    for rows, posts in batches_of(data, source_of(data, reading)):
+    for rows, posts in batches_of(data, source_of(data, reading), quiet):
         if not {KEY, WEIGHT, POPULATION} <= set(rows.columns):
             return None
         rows = rows.reset_index(drop=True)

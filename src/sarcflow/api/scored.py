@@ -12,7 +12,7 @@ from sarcflow.api.scoring import FLAG, SCORE, TAGGED
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.source import Source
-from sarcflow.output.values import as_text, cells
+from sarcflow.ingest.values import strings
 
 _TRUTHS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
 
@@ -27,14 +27,14 @@ class Scored:
     def files(self) -> list[Path]:
         return [] if isinstance(self._data, pd.DataFrame) else self._source.files()
 
-    def batches(self) -> Iterator[Chunk]:
+    def batches(self, quiet: bool = False) -> Iterator[Chunk]:
         """The rows as they came, and as posts with a `score`, `flagged` and `evidence`.
 
         The evidence is the score, or 1 for a post that its author marked. Both are missing for a
         row that has no score. Each batch is indexed by its rows' numbers, from 1.
         """
         done = 0
-        for chunk in batches_of(self._data, self._source):
+        for chunk in batches_of(self._data, self._source, quiet):
             numbers = pd.RangeIndex(done + 1, done + 1 + len(chunk[0]))
             rows, posts = (table.set_axis(numbers) for table in chunk)
             done += len(rows)
@@ -47,10 +47,7 @@ class Scored:
         names = list(map(str, rows.columns))
         if name not in names:
             raise SarcflowError(f"{self.name} has no column '{name}'. {suggestion(name, names)}")
-        column = rows.iloc[:, names.index(name)]
-        if not isinstance(column.dtype, pd.StringDtype):
-            column = pd.Series(map(as_text, cells(column)), rows.index, "str")
-        return column.str.strip().replace("", None)
+        return strings(rows.iloc[:, names.index(name)]).str.strip().replace("", None)
 
     def _scores(self, rows: pd.DataFrame) -> pd.Series:
         if self._prefix + SCORE not in rows:
@@ -77,8 +74,10 @@ class Scored:
             )
 
 
-def batches_of(data: Data, source: Source) -> Iterable[Chunk]:
-    return [(data, source.to_posts(data))] if isinstance(data, pd.DataFrame) else source.batches()
+def batches_of(data: Data, source: Source, quiet: bool) -> Iterable[Chunk]:
+    if isinstance(data, pd.DataFrame):
+        return [(data, source.to_posts(data))]
+    return source.batches(quiet)
 
 
 def fingerprints(posts: pd.DataFrame) -> np.ndarray:

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.api import sampling
+from sarcflow.api.census import Census, Grouping
 from sarcflow.api.data import Data, name_of
 from sarcflow.api.scored import Scored
-from sarcflow.api.tally import Grouping, Tally
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.evaluation import shares
 from sarcflow.files import atomic
@@ -57,18 +57,18 @@ def summary(
         destination.protect(scored.files() + labels_file)
 
     groupings = [Grouping(name, scored, date_order) for name in names]
-    tally = Tally(scored, groupings, answers)
-    if not tally.levels.any():
+    census = Census(scored, groupings, answers)
+    if not census.levels.any():
         raise SarcflowError(f"{scored.name} has no scored posts to summarise.")
     if labels is not None:
-        _check_drawn_from(tally, name_of(labels), scored.name)
-    table, whole = _table(tally, names), _table(tally, []).iloc[0]
+        _check_drawn_from(census, name_of(labels), scored.name)
+    table, whole = _table(census, names), _table(census, []).iloc[0]
     if destination and destination.path and is_page:
         from sarcflow.report.page.shares import write_shares
 
-        alone = {name: _table(tally, [name]) for name in names}
+        alone = {name: _table(census, [name]) for name in names}
         times = [grouping.name for grouping in groupings if grouping.is_time]
-        highest = tally.highest.join(tally.groups.add_prefix("by "), "group")
+        highest = census.highest.join(census.groups.add_prefix("by "), "group")
         with atomic(destination.path.resolve()) as draft:
             write_shares(draft, Path(scored.name).name, whole, alone, table, times, highest)
     elif destination:
@@ -77,39 +77,39 @@ def summary(
     return table
 
 
-def _check_drawn_from(tally: Tally, labels: str, scored: str) -> None:
+def _check_drawn_from(census: Census, labels: str, scored: str) -> None:
     """Labels say nothing sure about posts that had no chance of being drawn.
 
     Nor do they about new scores, since the detector may have learned from these very labels.
     """
-    assert tally.labelled is not None
+    assert census.labelled is not None
     remedy = "Give the scored file that the sample was drawn from, or draw a new sample."
-    size, population = tally.levels.sum(), tally.labelled["population"]
+    size, population = census.levels.sum(), census.labelled["population"]
     for drawn_from in population[population != size]:
         raise SarcflowError(
             f"{labels} was drawn from {drawn_from:,.0f} scored posts, and {scored} has {size:,}. "
             + remedy
         )
-    for row in tally.labelled.index[tally.labelled["group"].isna()]:
+    for row in census.labelled.index[census.labelled["group"].isna()]:
         raise SarcflowError(
             f"{labels}, row {row + 1}, repeats another row, or {scored} no longer has that post "
             f"with the same text and score. {remedy}"
         )
 
 
-def _table(tally: Tally, by: list[str]) -> pd.DataFrame:
-    """The tally's groups, merged where they agree on the groupings `by`."""
-    merged = np.zeros(len(tally.groups), int)
+def _table(census: Census, by: list[str]) -> pd.DataFrame:
+    """The census's groups, merged where they agree on the groupings `by`."""
+    merged = np.zeros(len(census.groups), int)
     if by:
-        merged = tally.groups.groupby(by, dropna=False).ngroup().to_numpy()
+        merged = census.groups.groupby(by, dropna=False).ngroup().to_numpy()
     levels, unscored, flagged = (
         pd.DataFrame(counts).groupby(merged).sum().to_numpy()
-        for counts in (tally.levels, tally.unscored, tally.flagged)
+        for counts in (census.levels, census.unscored, census.flagged)
     )
-    table = tally.groups[by].iloc[np.unique(merged, return_index=True)[1]].reset_index(drop=True)
+    table = census.groups[by].iloc[np.unique(merged, return_index=True)[1]].reset_index(drop=True)
     table = table.assign(posts=levels.sum(1), unscored=unscored[:, 0], flagged=flagged[:, 0])
     table["flagged_share"] = table["flagged"] / table["posts"]
-    if (posts := tally.labelled) is not None:
+    if (posts := census.labelled) is not None:
         level, label, group = (posts[name].to_numpy(int) for name in ("level", "label", "group"))
         labels, group = shares.Labels(level, label, posts["weight"].to_numpy()), merged[group]
         curve = shares.curve(labels)

@@ -18,9 +18,7 @@ from sarcflow.output.escaping import printable
 
 # The library's messages name a setting as Python and params.yaml spell it.
 _OTHERS = ("prefix", "verbatim", "date_order")
-_SETTING = re.compile(
-    rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, *_OTHERS])})\b"
-)
+_SETTING = re.compile(rf"\b(set|turn) ({'|'.join([*READING, *LABELLING, *_OTHERS])})\b")
 
 
 def run() -> None:

@@ -13,7 +13,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.dimensions import RowDimension
 
 from sarcflow.errors import SarcflowError
-from sarcflow.output.values import rows
+from sarcflow.output.layout import rows
 from sarcflow.output.workbook import MAX_CHARACTERS, text_cell
 
 _WIDTHS = {"id": 21, "parent": 50, "text": 80}

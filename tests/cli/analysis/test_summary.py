@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import sarcflow
-from sarcflow.api import tally
+from sarcflow.api import census
 
 
 def test_without_labels_the_figure_is_called_flagged(scored, run):
@@ -111,7 +111,7 @@ def test_bad_options_are_refused(scored, labelled, refused, monkeypatch):
     assert "not dates" in refused("summary", "scored.csv", "--by", "product:week")
     assert "input itself" in refused("summary", "scored.csv", "--labels", labelled, "-o", labelled)
     assert openpyxl.load_workbook(labelled).active.max_row == 201
-    monkeypatch.setattr(tally, "MAX_GROUPS", 100)
+    monkeypatch.setattr(census, "MAX_GROUPS", 100)
     assert "over 100 groups by text" in refused("summary", "scored.csv", "--by", "text")
 
 

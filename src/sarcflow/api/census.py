@@ -56,11 +56,11 @@ class Grouping:
             period,
             f"{scored.name}, column '{column}',",
             self._date_order,
-            lambda: (scored.column(rows, column) for rows, _ in scored.batches()),
+            lambda: (scored.column(rows, column) for rows, _ in scored.batches(quiet=True)),
         )
 
 
-class Tally:
+class Census:
     """Counts for each combination of the groupings' values, the highest scorers, and the labelled.
 
     `groups` has a row for each combination, and its position is the number that `levels`,
