@@ -217,9 +217,15 @@ def starter_inputs(wildcards):
 
 def starter_recipe(wildcards):
     """The part of params.yaml that training it reads."""
-    values, name = PARAMS.settings(), starter_entry(wildcards)
-    recipe = {key: values[key] for key in ("device", "split", "twitter", "steps", "starter")}
-    return recipe | {"seeds": [FIRST_SEED], "models": {name: PARAMS.resolved(name)}}
+    name, chain = starter_entry(wildcards), starter_of(wildcards).chain()
+    return {
+        "starter": PARAMS.starter.settings(),
+        "models": {name: PARAMS.resolved(name)},
+        "steps": {step: PARAMS.steps[step] for step in PARAMS.steps if step in chain},
+        "split": {"seed": PARAMS.split.seed},
+        "seeds": [FIRST_SEED],
+        "device": PARAMS.device,
+    }
 
 
 # Reports.

@@ -15,6 +15,7 @@ from sarcflow.registry import add_project_models
 from sarcflow.step import Step, columns_of, with_columns
 
 Threshold = float | np.ndarray  # one for all the posts, or one each
+_MAJORITY = np.nextafter(0.5, 1)  # a tied vote says sincere, as in scikit-learn
 
 
 def gather(job: Job) -> tuple[pd.DataFrame, Chain]:
@@ -65,7 +66,7 @@ def write_cells(
     job: Job,
     test: pd.DataFrame,
     cells: Mapping[tuple[str, str], np.ndarray],
-    threshold: Threshold = np.nextafter(0.5, 1),  # a tied vote says sincere, as in scikit-learn
+    threshold: Threshold = _MAJORITY,
 ) -> None:
     parts = [
         predictions(test, scores, threshold).assign(features=features, classifier=kind)
