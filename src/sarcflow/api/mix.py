@@ -1,5 +1,6 @@
 """The posts that the starters learn from: a part of each of many public corpora."""
 
+import html
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.holdout import shuffle_keys
-from sarcflow.evaluation.texts import own_words, text_keys
+from sarcflow.evaluation.texts import text_keys
 from sarcflow.ingest.source import Source
 from sarcflow.params import Params
 from sarcflow.posts import as_posts
@@ -17,6 +18,8 @@ from sarcflow.preprocess.marks import Marks
 
 # `hashes_of` the texts of the test sets that have no named download. scripts/bar_texts.py makes it.
 BARRED = Path(__file__).parents[1] / "starters" / "barred.npy"
+# The draw and those hashes both follow from this, so it stays apart from the splits' own pattern.
+_ADDRESS = re.compile(r"(?:https?://|\bwww\.)\S+|(?<!\w)@\w+", re.IGNORECASE)
 # In "I am #not #ashamed" the tag is a word of the sentence, and no label.
 _NOT_AS_A_WORD = re.compile(r"#not\s+(?!#sarcas|#yeahright)#?\w", re.IGNORECASE)
 
@@ -53,7 +56,12 @@ def mixed(params: Params, paths: Mapping[str, str]) -> tuple[pd.DataFrame, pd.Da
 
 def hashes_of(texts: pd.Series, marks: Marks) -> np.ndarray:
     """Equal for texts that differ only in case, punctuation, links, mentions and label marks."""
-    return _hashed(text_keys(own_words(texts, marks)))
+    return _hashed(_keys(texts, marks))
+
+
+def _keys(texts: pd.Series, marks: Marks) -> pd.Series:
+    said = [marks.remove(_ADDRESS.sub(" ", html.unescape(text))) for text in texts]
+    return text_keys(pd.Series(said, texts.index, "str"))
 
 
 def _hashed(keys: pd.Series) -> np.ndarray:
@@ -84,7 +92,7 @@ def _test_rows(posts: pd.DataFrame, is_tested_on: bool) -> pd.DataFrame:
 
 def _shuffled(posts: pd.DataFrame, taken: np.ndarray, marks: Marks, seed: int) -> pd.DataFrame:
     """The distinct posts that are not `taken`, with whole threads in a random order."""
-    keys = text_keys(own_words(posts["text"], marks))
+    keys = _keys(posts["text"], marks)
     posts = posts.assign(key=keys, hash=_hashed(keys))
     unfit = keys.isna() | posts["hash"].isin(taken) | posts["text"].str.contains(_NOT_AS_A_WORD)
     posts = posts[~unfit].sort_values("label", key=pd.isna, kind="stable").drop_duplicates("key")

@@ -9,7 +9,8 @@ import pandas as pd
 
 from sarcflow.api import shipped
 from sarcflow.api.mix import mixed
-from sarcflow.evaluation.metrics import summary, threshold_flagging
+from sarcflow.evaluation.figures import figures
+from sarcflow.evaluation.metrics import threshold_flagging
 from sarcflow.models.adapted import Adapted
 from sarcflow.models.detector import Detector
 from sarcflow.params import Params
@@ -44,9 +45,9 @@ def train(
             taught = for_teacher.assign(taught=scores, label=(scores > 0.5).astype(int))
             posts = as_posts(pd.concat([posts, taught]).drop(columns="id"))
     log.info(f"Training {model} on {(posts['split'] == 'train').sum():,} posts.")
-    return cautious(
-        Detector.train(model, chain, posts, "public corpora"), posts, recipe.false_alarms
-    )
+    detector = Detector.train(model, chain, posts, "public corpora")
+    detector.trained_on["languages"] = ["en"]
+    return cautious(detector, posts, recipe.false_alarms)
 
 
 def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> Detector:
@@ -58,16 +59,5 @@ def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> De
     held = held[labels(held).groupby(held["corpus"]).transform("any")]
     truth, scores = labels(held).to_numpy(), detector.validation_scores(held)
     threshold = threshold_flagging(false_alarms, scores[truth == 0])
-    validation = summary(truth, scores, threshold)
+    validation = figures(held, scores, threshold)
     return dataclasses.replace(detector, threshold=threshold, validation=validation)
-
-
-NAME = "starter"
-
-
-def mixed_posts(params: Params) -> pd.DataFrame:
-    return mixed(params, {})[0]
-
-
-def for_ordinary_posts(detector: Detector, false_alarms: float) -> Detector:
-    return detector

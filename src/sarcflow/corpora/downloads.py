@@ -8,20 +8,16 @@ import platformdirs
 
 from sarcflow.corpora.catalogue import (
     COLLECTED,
-    DATASETS,
     NAMES,
     SARC,
     TWEETS,
     VECTORS,
     Remote,
-    official,
     sarc_names,
 )
 from sarcflow.errors import SarcflowError
 from sarcflow.files import atomic
 from sarcflow.ingest.streams import open_bytes, stored
-
-__all__ = ["DATASETS", "NAMES", "TWEETS", "VECTORS", "locate", "official", "sarc_names"]
 
 RETRIES = 2
 
@@ -88,9 +84,6 @@ def fetch(name: str, file_name: str) -> Path:
 def _download(remote: Remote, file: Path) -> None:
     import pooch
 
-    file.touch()
-    usual_mode = file.stat().st_mode  # pooch's own file is for its owner alone
-    file.unlink()
     pooch.create(
         path=file.parent,
         base_url="",
@@ -98,7 +91,6 @@ def _download(remote: Remote, file: Path) -> None:
         urls={file.name: remote.url},
         retry_if_failed=RETRIES,
     ).fetch(file.name, progressbar=sys.stderr.isatty())
-    file.chmod(usual_mode)
     if not remote.sha256:  # then only the archive's own end shows that all of it came
         with open_bytes(file) as content:
             while content.read(2**24):

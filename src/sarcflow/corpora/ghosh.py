@@ -9,7 +9,7 @@ from sarcflow.corpora.tweet_corpus import with_split
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk, batched
 from sarcflow.ingest.options import Options
-from sarcflow.ingest.streams import open_text
+from sarcflow.ingest.streams import lines
 
 
 def batches(path: Path, options: Options) -> Iterator[Chunk]:
@@ -18,14 +18,13 @@ def batches(path: Path, options: Options) -> Iterator[Chunk]:
 
 
 def _rows(path: Path, options: Options) -> Iterator[list[str]]:
-    with open_text(path, options.encoding) as lines:
-        for number, line in enumerate(lines, 1):
-            if line.isspace():
-                continue
-            cells = line.rstrip("\r\n").split("\t", 2)
-            if len(cells) != 3 or cells[0] != "TrainSen":
-                raise SarcflowError(
-                    f"{path}, line {number} is not TrainSen, a label and a text between tabs; "
-                    "mend it, or fetch the file again."
-                )
-            yield cells[1:]
+    for number, line in enumerate(lines(path, options.encoding), 1):
+        if line.isspace():
+            continue
+        cells = line.rstrip("\r\n").split("\t", 2)
+        if len(cells) != 3 or cells[0] != "TrainSen":
+            raise SarcflowError(
+                f"{path}, line {number} is not TrainSen, a label and a text between tabs; "
+                "mend it, or fetch the file again."
+            )
+        yield cells[1:]

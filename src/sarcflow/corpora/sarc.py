@@ -11,7 +11,7 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk, as_they_are, batched
 from sarcflow.ingest.options import Options
-from sarcflow.ingest.streams import open_text
+from sarcflow.ingest.streams import lines, open_text
 
 CHUNK_CHARACTERS = 2**18  # small enough that a chunk's entries stay in the processor's cache
 MAX_ENTRY_CHARACTERS = 2**23
@@ -52,18 +52,17 @@ def batches_of_all(files: list[Path], options: Options) -> Iterator[Chunk]:
 
 
 def _lines(path: Path, options: Options) -> Iterator[_Line]:
-    with open_text(path, options.encoding) as lines:
-        for number, text in enumerate(lines, 1):
-            if text.isspace():
-                continue
-            match = _LINE.fullmatch(text)
-            line = match and _Line(number, *map(str.split, match.groups()))
-            if not line or not line.ancestors or len(line.responses) != len(line.labels):
-                raise SarcflowError(
-                    f"{path}, line {number} is not 'ancestors|responses|labels' with a 0 or 1 "
-                    "for each response; mend it, or fetch the file again."
-                )
-            yield line
+    for number, text in enumerate(lines(path, options.encoding), 1):
+        if text.isspace():
+            continue
+        match = _LINE.fullmatch(text)
+        line = match and _Line(number, *map(str.split, match.groups()))
+        if not line or not line.ancestors or len(line.responses) != len(line.labels):
+            raise SarcflowError(
+                f"{path}, line {number} is not 'ancestors|responses|labels' with a 0 or 1 "
+                "for each response; mend it, or fetch the file again."
+            )
+        yield line
 
 
 def _rows(

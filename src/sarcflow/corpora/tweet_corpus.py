@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sarcflow.corpora.downloads import official
+from sarcflow.corpora.catalogue import official
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.streams import data_name
 

@@ -19,10 +19,11 @@ from sarcflow.embed import adapters, compiled, hub
 from sarcflow.embed.encoder import Encoder
 from sarcflow.embed.passages import passages
 from sarcflow.embed.tokens import Inputs
+from sarcflow.evaluation.logistic import sigmoid
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.loop import Loop
-from sarcflow.models.neural.pretrained import PretrainedNetwork, sigmoid
+from sarcflow.models.neural.pretrained import PretrainedNetwork
 from sarcflow.posts import labels
 from sarcflow.settings import Count
 from sarcflow.step import Needs

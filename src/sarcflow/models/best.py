@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,15 @@ from sarcflow.embed.tokens import Inputs
 from sarcflow.features.signals import TABLE_GROWTH, Signals
 from sarcflow.lazy import torch
 from sarcflow.models.neural.pretrained import PretrainedNetwork, own_tokens
-from sarcflow.models.stack import Stack
+from sarcflow.models.stack import Stack, Trial
 from sarcflow.posts import labels
 from sarcflow.settings import Rate
 
 
 class Best(PretrainedNetwork):
     """The encoder learns from training rows, and the stack weighs it on validation rows."""
+
+    fits_validation: ClassVar[bool] = True
 
     parent_tokens: NonNegativeInt
     parent_dropout: Rate  # so that it also learns to score a post that comes with no parent
@@ -59,11 +61,14 @@ class Best(PretrainedNetwork):
         held = posts[posts["split"] == "validation"]
         signals = self._with_encoder(held, signals.loc[held.index])
         self.stack_ = Stack().fit(signals, labels(held))
-        self._validation_scores = self.stack_.score(signals)
+        self._trial = Trial.cross_fitted(signals, held, self.seed)
         return self
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
-        return self._validation_scores
+        return self._trial.score(posts)
+
+    def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
+        return self.signals_.knows(posts)
 
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         return self.stack_.score(self._with_encoder(posts, self.signals_.transform(posts)))

@@ -16,6 +16,7 @@ from sarcflow.batches import Batch, Examples, choose_device, count_threads, repe
 from sarcflow.embed import compiled, tokens
 from sarcflow.embed.encoder import Encoder
 from sarcflow.embed.tokens import Inputs, Tokens
+from sarcflow.evaluation.logistic import sigmoid
 from sarcflow.files import read_json, write_json
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.network import Network
@@ -144,10 +145,6 @@ class PretrainedNetwork(Network):
 
     def resources(self) -> dict[str, int]:
         return super().resources() | {"mem_mb": 5000}
-
-
-def sigmoid(log_odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def own_tokens(batch: Batch) -> torch.Tensor:
