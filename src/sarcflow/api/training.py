@@ -11,9 +11,12 @@ from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled
 from sarcflow.api.predictor import Predictor
 from sarcflow.models.detector import Detector
+from sarcflow.models.fast import Fast
 from sarcflow.models.folder import check_replaceable
 from sarcflow.params import Params
 from sarcflow.params.defaults import params_for
+
+_FEW_POSTS = 2000  # `fast` takes a second or two to cross-validate on these
 
 log = logging.getLogger(__name__)
 
@@ -56,4 +59,8 @@ def _train(model: str, params: Params, labelled: Labelled) -> Detector:
         f"Training {model} on {sizes['train']:,} posts, with {sizes['validation']:,} more for "
         f"validation and {sizes.get('test', 0):,} kept back for testing."
     )
-    return Detector.train(model, params.chain(model, params.seeds[0]), posts, labelled.name)
+    detector = Detector.train(model, params.chain(model, params.seeds[0]), posts, labelled.name)
+    has_own_validation = (labelled.posts["split"] == "validation").any()
+    if isinstance(detector.model, Fast) and sizes["train"] < _FEW_POSTS and not has_own_validation:
+        detector.cross_validate(posts)
+    return detector

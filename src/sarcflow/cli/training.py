@@ -40,13 +40,18 @@ def register(commands: Commands) -> None:
 
 def train(data: str, output: str, settings: Iterable[str] = (), **options: Any) -> None:
     detector = sarcflow.train(data, output, settings=parsed_settings(settings), **options).detector
-    print(f"Saved {output}. On its validation posts, with 95% intervals:")
-    print(_figures({"threshold": detector.threshold} | detector.validation))
+    found = detector.cross_validated or detector.validation
+    rows = (
+        "each fifth of its posts, held out in turn"
+        if detector.cross_validated
+        else "its validation posts"
+    )
+    print(f"Saved {output}. On {rows}, with 95% intervals:")
+    print(_figures({"threshold": detector.threshold} | found))
     if detector.text_only:
-        threshold = list(detector.thresholds_without.values())[-1]
         print("By their text alone, as for a post whose author and forum it does not know:")
-        print(_figures({"threshold": threshold} | detector.text_only))
-    print(_verdict(detector.validation, detector.text_only))
+        print(_figures(detector.text_only))
+    print(_verdict(found, detector.text_only))
 
 
 def evaluate(detector: str, device: str, data: str, as_json: bool = False, **options: Any) -> None:

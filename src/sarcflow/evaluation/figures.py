@@ -19,22 +19,28 @@ def figures(
     scores: np.ndarray,
     threshold: float | np.ndarray,
     weights: np.ndarray | None = None,
+    *,
+    cross_validated: bool = False,
 ) -> dict[str, float]:
     """Each metric, with its 95% interval as `_low` and `_high`.
 
     The interval is a Bayesian bootstrap of threads. A plain bootstrap of two posts that are both
     right says 1 to 1; here the prior's four posts keep it wide until there is evidence. `weights`
     say how many posts each one stands for.
+
+    Where the scores are `cross_validated`, two posts that agree by luck each raise the other's.
+    That can double the variance, so each thread counts as half.
     """
     truth = np.append(labels(posts), _PRIOR_LABELS)
     flagged = np.append(scores >= threshold, _PRIOR_SCORES)
     measure = metrics.Measure(truth, np.append(scores, _PRIOR_SCORES), flagged)
     weights = np.ones(len(posts)) if weights is None else weights / weights.mean()
     found = measure(np.append(weights, np.zeros(len(_PRIOR_LABELS))))
-    drawn = pd.DataFrame(map(measure, _resampled_weights(thread_of(posts), weights)))
+    worth = 0.5 if cross_validated else 1
+    drawn = pd.DataFrame(map(measure, _resampled_weights(thread_of(posts), worth, weights)))
     for name in drawn:
         found |= _interval(name, found[name], drawn[name].to_numpy())
-    return found | _paired_accuracy(posts, scores)
+    return found | _paired_accuracy(posts, scores, worth)
 
 
 def beats_chance(found: Mapping[str, float]) -> bool:
@@ -42,23 +48,27 @@ def beats_chance(found: Mapping[str, float]) -> bool:
     return found["roc_auc_low"] > 0.5 and found["balanced_accuracy_low"] > 0.5
 
 
-def _paired_accuracy(posts: pd.DataFrame, scores: np.ndarray) -> dict[str, float]:
+def _paired_accuracy(posts: pd.DataFrame, scores: np.ndarray, worth: float) -> dict[str, float]:
     won = metrics.pair_wins(labels(posts).to_numpy(), scores, posts["pair"])
     if won.empty:
         return {}
     threads = thread_of(posts).groupby(posts["pair"]).first()[won.index]
     wins = np.append(won, _PRIOR_LABELS == _PRIOR_SCORES)
-    drawn = np.array([np.average(wins, weights=each) for each in _resampled_weights(threads)])
+    drawn = np.array(
+        [np.average(wins, weights=each) for each in _resampled_weights(threads, worth)]
+    )
     return _interval("paired_accuracy", float(won.mean()), drawn)
 
 
-def _resampled_weights(threads: pd.Series, weights: np.ndarray | float = 1) -> Iterator[np.ndarray]:
+def _resampled_weights(
+    threads: pd.Series, worth: float, weights: np.ndarray | float = 1
+) -> Iterator[np.ndarray]:
     """A weight for each post, which its thread shares, and then for the prior's posts."""
     random = np.random.default_rng(0)
     numbers, names = pd.factorize(threads, sort=True)
     for _ in range(_RESAMPLES):
         prior = random.gamma(_PRIOR_THREADS, len(numbers) / len(names), len(_PRIOR_LABELS))
-        yield np.append(weights * random.exponential(size=len(names))[numbers], prior)
+        yield np.append(weights * random.gamma(worth, size=len(names))[numbers], prior)
 
 
 def _interval(name: str, value: float, resampled: np.ndarray) -> dict[str, float]:

@@ -112,5 +112,5 @@ def _remedy(posts: pd.DataFrame) -> str:
         )
     return (
         f"its thread column has too few values ({threads:,} for {len(posts):,} posts), and a "
-        'thread stays together; add posts from more threads, or set thread_column to "" to ignore it'
+        'thread stays together; add more threads, or set thread_column to "" to ignore it'
     )

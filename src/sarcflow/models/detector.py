@@ -1,6 +1,7 @@
 """A detector: a fitted chain and its threshold, kept in one folder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 from sarcflow.chain import Chain, describe, rebuild
 from sarcflow.evaluation.copies import copy_keys
 from sarcflow.evaluation.figures import figures
+from sarcflow.evaluation.folds import inner_folds
 from sarcflow.models.base import Model
 from sarcflow.models.contexts import by_way, contexts_of, ways_to_lack
 from sarcflow.models.folder import reading, writing
@@ -18,7 +20,15 @@ from sarcflow.posts import labels
 from sarcflow.step import apply_step, fit_step
 
 _SEEN = "seen.safetensors"
-_IN_MANIFEST = ("threshold", "thresholds_without", "trained_on", "validation", "text_only")
+_AS_GIVEN = ""  # beside the ways in which a post can lack its context
+_IN_MANIFEST = (
+    "threshold",
+    "thresholds_without",
+    "trained_on",
+    "validation",
+    "cross_validated",
+    "text_only",
+)
 
 
 @dataclass(kw_only=True)
@@ -30,7 +40,8 @@ class Detector:
     thresholds_without: dict[str, float] = field(default_factory=dict)
     trained_on: dict[str, Any]
     validation: dict[str, float]
-    # The validation figures with no author or forum, if the model reads any.
+    cross_validated: dict[str, float] = field(default_factory=dict)  # see `cross_validate`
+    # The figures with no author or forum, if the model reads any.
     text_only: dict[str, float] = field(default_factory=dict)
     # Hashes of the `train` and `validation` texts, the same of their copy keys as `train_copies`
     # and `validation_copies`, and the `validation_scores`.
@@ -55,11 +66,11 @@ class Detector:
         """Choose the thresholds. `posts` holds the columns of every step before the model."""
         model = _last(chain)
         training, held = (posts[posts["split"] == split] for split in ("train", "validation"))
-        truth, scores = labels(held).to_numpy(), model.validation_scores(held)
+        trial = _trial_scores(model, held, ways_to_lack(model.knows(training)))
         detector = cls(
             name=name,
             steps={key: step for key, step in chain.items() if not step.training_only},
-            threshold=model.choose_threshold(truth, scores),
+            threshold=np.nan,
             trained_on={
                 "source": source,
                 "posts": len(training),
@@ -71,16 +82,43 @@ class Detector:
             validation={},
             seen=_hashes(training["text"], "train")
             | _hashes(held["text"], "validation")
-            | {"validation_scores": np.array(scores, float)},
+            | {"validation_scores": np.array(trial[_AS_GIVEN], float)},
         )
-        if ways := ways_to_lack(model.knows(training)):
-            for way in ways:
-                emptied = held.assign(**dict.fromkeys(contexts_of(way)))
-                without = model.validation_scores(emptied)
-                detector.thresholds_without[way] = model.choose_threshold(truth, without)
-            detector.text_only = figures(held, without, detector.thresholds_without[ways[-1]])
-        detector.validation = figures(held, scores, detector.thresholds(held))
+        detector.validation = detector._choose_thresholds(held, trial)
         return detector
+
+    def cross_validate(self, posts: pd.DataFrame) -> None:
+        """Choose the thresholds again, and measure, with each fifth of `posts` held out in turn.
+
+        A small file's validation rows alone leave both to luck. Only the model is fitted anew, so
+        this is for a chain whose other steps learn nothing.
+        """
+        posts = self.features(posts[posts["split"] != "test"].reset_index(drop=True))
+        folds, parts = inner_folds(posts, self.model.seed, "rotation"), []
+        for fold in np.unique(folds):
+            model = replace(self.model).after(self.steps)  # type: ignore[type-var]
+            fit_step(model, posts.assign(split=np.where(folds == fold, "validation", "train")))
+            parts.append(_trial_scores(model, posts[folds == fold], list(self.thresholds_without)))
+        trial = pd.concat(parts).sort_index()
+        self.cross_validated = self._choose_thresholds(posts, trial, cross_validated=True)
+        held = posts[posts["split"] == "validation"]
+        self.validation = figures(held, self.seen["validation_scores"], self.thresholds(held))
+
+    def _choose_thresholds(
+        self, posts: pd.DataFrame, trial: pd.DataFrame, cross_validated: bool = False
+    ) -> dict[str, float]:
+        """Set the thresholds and `text_only` from `_trial_scores`, and return the figures."""
+        truth, scores = (
+            labels(posts).to_numpy(),
+            {way: trial[way].to_numpy() for way in trial.columns},
+        )
+        cuts = {way: self.model.choose_threshold(truth, scores[way]) for way in scores}
+        self.threshold, self.thresholds_without = cuts.pop(_AS_GIVEN), cuts
+        measure = partial(figures, posts, cross_validated=cross_validated)
+        if cuts:
+            bare = list(cuts)[-1]
+            self.text_only = {"threshold": cuts[bare]} | measure(scores[bare], cuts[bare])
+        return measure(scores[_AS_GIVEN], self.thresholds(posts))
 
     @property
     def model(self) -> Model:
@@ -136,6 +174,15 @@ class Detector:
             seen = load_file(folder / _SEEN)
         stored = {name: manifest[name] for name in _IN_MANIFEST if name in manifest}
         return cls(name=manifest["model"], steps=steps, seen=seen, **stored)
+
+
+def _trial_scores(model: Model, held: pd.DataFrame, ways: list[str]) -> pd.DataFrame:
+    """The validation rows' scores as they are given, and in each way of lacking their context."""
+    forms = {way: held.assign(**dict.fromkeys(contexts_of(way))) for way in ways}
+    scores = {
+        way: model.validation_scores(rows) for way, rows in ({_AS_GIVEN: held} | forms).items()
+    }
+    return pd.DataFrame(scores, held.index)
 
 
 def _hashes(texts: pd.Series, split: str) -> dict[str, np.ndarray]:
