@@ -1,7 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.folds import fold_numbers
 from sarcflow.evaluation.split import Split
 from sarcflow.posts import as_posts
 
@@ -83,3 +85,68 @@ def test_copies_of_a_text_stay_on_one_side(split):
     kept, _ = split(as_posts(pd.DataFrame({"text": texts, "label": [0, 0, 1, 1] * 50})))
     assert list(kept["split"][::2]) == list(kept["split"][1::2])
     assert sizes(kept)["test"] == [20, 20]
+
+
+def sentence(number):
+    """A text of its own for each number, with no digit in it."""
+    return "what a fine " + "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")
+
+
+@pytest.mark.parametrize("per_thread", [None, 1, 2, 6])
+def test_copies_stay_together_whatever_their_threads(split, per_thread):
+    said = np.random.default_rng(0).permutation(np.repeat(range(200), 3))
+    texts = [f"@u{row} {sentence(n)} no. {row} https://t.co/{row}" for row, n in enumerate(said)]
+    threads = per_thread and np.arange(600) // per_thread
+    posts = as_posts(pd.DataFrame({"text": texts, "label": said % 2, "thread": threads}))
+    kept, _ = split(posts)
+    for side in (kept["split"], fold_numbers(kept, 5, 1), kept["thread"]):
+        assert side.groupby(said).nunique().max() == 1
+    assert 90 < (kept["split"] == "test").sum() < 150
+    assert split(posts[::-1])[0]["split"].tolist() == kept["split"].tolist()[::-1]
+
+
+def test_a_few_copies_join_their_whole_threads(split):
+    posts = pairs(100, 0)
+    posts.loc[[0, 21], "text"], posts.loc[[20, 41], "text"] = sentence(1), sentence(2)
+    kept, _ = split(posts)
+    changed = kept["thread"] != posts["thread"]
+    assert kept["thread"][changed].to_dict() == dict.fromkeys([20, 21, 40, 41], "0")
+
+
+@pytest.mark.parametrize("reply", ["Yes", "I am a bot, and this was done automatically"])
+def test_a_reply_in_every_thread_does_not_chain_them(split, reply):
+    posts = pairs(100, 0)
+    replies = posts[::2].assign(text=reply, id=lambda rows: "reply " + rows["id"])
+    kept, _ = split(as_posts(pd.concat([posts, replies])))
+    assert kept[:200].groupby("pair")["split"].nunique().max() == 1
+    assert (kept["split"][:200] == "test").sum() == 40
+    assert kept["split"][200:].nunique() == (3 if reply == "Yes" else 1)
+
+
+def test_training_gives_way_to_given_test_and_validation_sets(split):
+    posts = pairs(100, 30)
+    posts.loc[:39, "split"] = "validation"
+    posts.loc[[0, 50, 200, 202], "text"] = [f"{sentence(1)} @u{n}" for n in range(4)]
+    posts.loc[[2, 52], "text"] = sentence(2)
+    kept, dropped = split(posts)
+    assert set(posts["id"]) - set(kept["id"]) == {"1", "51", "53"}
+    assert (dropped["also_in_test"], dropped["also_in_validation"]) == (2, 1)
+    assert kept.loc[kept["split"] == "test", "thread"].nunique() == 29  # for the intervals
+
+
+def test_a_post_too_long_to_read_is_counted(split):
+    posts = pairs(20, 5)
+    posts.loc[0, "text"] = posts.loc[2, "parent"] = "a " * 50_001
+    assert split(posts)[1]["too_long"] == 2
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"thread": "support"}, "1 for 40 posts.*thread_column"),
+        ({"text": [f"{sentence(n % 2)} {n}" for n in range(40)]}, "copies of 2 texts"),
+    ],
+)
+def test_posts_that_cannot_be_parted_are_refused_with_the_cause(split, columns, cause):
+    with pytest.raises(SarcflowError, match=cause):
+        split(pairs(20, 0).assign(**columns))

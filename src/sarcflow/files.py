@@ -74,6 +74,8 @@ def _set_modes(draft: Path, target: Path) -> None:
     # safetensors and tempfile make their files private. A new file shows what the umask allows.
     (usual := draft.with_name(".mode")).touch()
     for path in [*draft.rglob("*"), draft]:
+        if path.is_symlink() or (path.is_file() and path.stat().st_nlink > 1):
+            continue  # its mode is another file's too
         old = target / path.relative_to(draft)
         if old.exists() and old.is_dir() == path.is_dir():
             mode = old.stat().st_mode

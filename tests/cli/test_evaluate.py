@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 import sarcflow
+from sarcflow.api.predictor import Predictor
 
 
 def test_it_scores_the_test_rows_only(run, saved, posts, sample):
@@ -65,3 +66,11 @@ def test_on_the_training_file_it_gives_the_validation_figures(posts):
     predictor = sarcflow.train(rows)
     found, expected = predictor.evaluate(rows), predictor.detector.validation
     assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_copy_of_a_training_text_is_not_a_new_post(trained, posts):
+    rows = posts[posts["split"] != "validation"]
+    disguised = rows[["label"]].assign(text="RT @al: " + rows["text"] + " https://t.co/1")
+    found = Predictor(trained("fast")).evaluate(disguised)
+    assert found["posts"] == (rows["split"] == "test").sum()
+    assert found["roc_auc_low"] < found["roc_auc"] < found["roc_auc_high"]

@@ -1,5 +1,8 @@
+import json
+import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -83,3 +86,60 @@ def test_unusable_data_gets_one_line(refused, columns, message):
 )
 def test_a_wrong_setting_gets_one_line(refused, sample, arguments, message):
     assert message in refused("train", sample / "pol", "-o", "out", *arguments)
+
+
+def printed(out, name):
+    """Each figure of this name in the output, with its interval."""
+    lines = re.findall(rf"^{name} +(\S+) +\((\S+) to (\S+)\)$", out, re.MULTILINE)
+    return [tuple(map(float, line)) for line in lines]
+
+
+def test_random_labels_score_chance_though_each_text_has_copies(run, sample):
+    texts = pd.read_csv(sample / "customers.csv")["text"]
+    rows = pd.DataFrame({"text": texts, "label": np.random.default_rng(0).integers(2, size=400)})
+    rows = rows.sample(frac=3, replace=True, random_state=0, ignore_index=True)
+    marked = [f"@fan{n} {text} ref {n} https://t.co/{n}" for n, text in rows["text"].items()]
+    rows.assign(text=marked, thread_id=rows.index // 2).to_csv("in.csv", index=False)
+    out = run("train", "in.csv", "-o", "out").out
+    [(auc, low, high)] = printed(out, "roc_auc")
+    assert 0.4 < auc < 0.6
+    assert low < 0.5 < high
+    assert "cannot be told from chance" in out.splitlines()[-1]
+    audited = {
+        row["check"]: row["posts"] for row in json.loads(run("audit", "in.csv", "--json").out)
+    }
+    assert audited["copies"] == rows["text"].duplicated(keep=False).sum()
+
+
+def test_a_handful_of_posts_proves_nothing(run):
+    texts = [f"{word} {end}" for word in ("oh great", "thank you") for end in ("a", "b", "c")]
+    pd.DataFrame({"text": texts, "label": [1, 1, 1, 0, 0, 0]}).to_csv("in.csv", index=False)
+    out = run("train", "in.csv", "-o", "out").out
+    [(auc, low, _)] = printed(out, "roc_auc")
+    assert (auc, low < 0.5) == (1, True)
+    assert "cannot be told from chance" in out.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("telling", "other"), [("author", "forum"), ("forum", "author")])
+def test_a_post_that_lacks_a_telling_context_is_judged_by_its_text(run, sample, telling, other):
+    rows = pd.read_csv(sample / "everyday.csv")[["text", "label"]]
+    names = {telling: rows["label"].map({0: "al", 1: "bo"}), other: "same"}
+    rows.assign(**names).to_csv("in.csv", index=False)
+    out = run("train", "in.csv", "-o", "out").out
+    (with_context, *_), (text_only, *_) = printed(out, "roc_auc")
+    assert text_only < 0.9 < with_context
+    assert "better than chance" in out.splitlines()[-1]
+
+    new = pd.read_csv(sample / "customers.csv")[["text"]]
+    expected = sarcflow.train(rows).predict(new)
+    for context in ({}, {telling: "a stranger"}, {other: "same"}):
+        found = sarcflow.load("out").predict(new.assign(**context))
+        agree = found["predicted_sarcastic"] == expected["predicted_sarcastic"]
+        assert agree.mean() > (0.9 if other in context else 0.99)
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_training(refused):
+    Path("file").touch()
+    assert "cannot be written" in refused("train", "never-read.csv", "-o", "file/new/out")
+    refused("train", "never-read.csv", "-o", "new/out")
+    assert list(Path().iterdir()) == [Path("file")]

@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.features.history import History
 from sarcflow.features.ngrams import character_ngrams, word_ngrams
 from sarcflow.models.detector import Detector
-from sarcflow.posts import as_posts
+from sarcflow.models.stack import Stack, Trial
+from sarcflow.posts import as_posts, labels
 
 
 @given(st.lists(st.text("abC \N{GRINNING FACE}", max_size=12), min_size=1, max_size=4))
@@ -98,3 +100,28 @@ def test_groups_with_balanced_labels_do_not_give_a_label_away(small_chain, colum
     table = {"text": "the same", "label": rows % 2, column: rows // 10, "split": split}
     detector = Detector.train("fast", small_chain("fast"), as_posts(pd.DataFrame(table)), "even")
     assert detector.validation["roc_auc"] < 0.6
+
+
+def test_no_validation_label_shapes_fasts_validation_scores(small_chain, posts, trained):
+    flipped = posts["label"].mask(posts["split"] == "validation", 1 - posts["label"])
+    again = Detector.train("fast", small_chain("fast"), posts.assign(label=flipped), "flipped")
+    before = trained("fast").seen["validation_scores"]
+    np.testing.assert_allclose(again.seen["validation_scores"], before, atol=1e-12)
+
+
+def test_a_stack_of_noise_scores_chance_on_the_rows_that_it_learns_from():
+    random = np.random.default_rng(0)
+    posts = as_posts(pd.DataFrame({"text": "", "label": [0, 1] * 30}))
+    found = []
+    for _ in range(30):
+        signals = pd.DataFrame(random.normal(size=(60, 8)), columns=list("abcdefgh"))
+        own = Stack().fit(signals, labels(posts)).score(signals)
+        fair = Trial.cross_fitted(signals, posts, 1).score(posts)
+        found.append([roc_auc(labels(posts), scores) for scores in (own, fair)])
+    assert np.mean(found, axis=0) == pytest.approx([0.7, 0.5], abs=0.04)
+
+
+def test_the_rows_learned_from_are_counted(trained, posts):
+    sizes = posts["split"].value_counts()
+    assert trained("majority").trained_on["learned_from"] == sizes["train"]
+    assert trained("fast").trained_on["learned_from"] == sizes["train"] + sizes["validation"]

@@ -24,6 +24,7 @@ texts = st.text() | st.lists(st.sampled_from(bits)).map("".join)
         ("Great day #sarcasm.", "Great day."),
         ("#not\tmy\r\nday #sarcasm#fun", "my day #fun"),
         ("sure /s", "sure"),
+        ("cafe\u0301 nai&#776;ve", "caf\u00e9 na\u00efve"),
         ("sure (/s)", "sure"),
         ("9 km/s in r/science #nothing", "9 km/s in r/science #nothing"),
         ("Q&amp;A &amp;gt; this&nothing &notable; &#39;", "Q&A > this&nothing &notable; '"),

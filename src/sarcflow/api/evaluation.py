@@ -15,6 +15,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.copies import tie_copies
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.metrics import summary
+from sarcflow.evaluation.texts import is_too_long
 from sarcflow.models.detector import Detector
 from sarcflow.params.defaults import params_for
 from sarcflow.posts import labels
@@ -60,7 +61,7 @@ def _fair_rows(
     detector: Detector, posts: pd.DataFrame, source: str
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """The rows to score, and how many others there were for each reason."""
-    reasons = {"no_label": posts["label"].isna()}
+    reasons = {"no_label": posts["label"].isna(), "too_long": is_too_long(posts)}
     if posts["split"].notna().any():  # a test set is scored whole, as the workflow scores it
         if not (testing := posts["split"] == "test").any():
             raise SarcflowError(

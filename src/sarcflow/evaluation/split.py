@@ -7,7 +7,8 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.copies import copy_keys, tie_copies
 from sarcflow.evaluation.holdout import hold_out, in_excess
-from sarcflow.evaluation.texts import among
+from sarcflow.evaluation.texts import among, is_too_long
+from sarcflow.ingest.values import GONE
 from sarcflow.posts import thread_of
 from sarcflow.settings import Count, Rate, Seed, Settings, Share
 
@@ -37,7 +38,10 @@ class Split(Settings):
 
     def filters(self) -> Filters:
         """In the order in which they run. A row is counted under the first that drops it."""
-        filters: Filters = {"no_label": lambda posts: posts["label"].isna()}
+        filters: Filters = {
+            "no_label": lambda posts: posts["label"].isna(),
+            "too_long": is_too_long,
+        }
         if pairs := self.train_pairs:
             filters["past_train_pairs"] = lambda posts: _past(posts, pairs)
         filters |= self.text_filters()
@@ -46,8 +50,7 @@ class Split(Settings):
         return filters
 
     def text_filters(self) -> Filters:
-        blank = ["", "[deleted]", "[removed]"]
-        is_blank = sparing_test(lambda posts: posts["text"].str.strip().isin(blank))
+        is_blank = sparing_test(lambda posts: posts["text"].str.strip().isin(["", *GONE]))
         return {"no_text": is_blank, **COPY_FILTERS}
 
     def hold_out(self, posts: pd.DataFrame, source: str) -> pd.DataFrame:

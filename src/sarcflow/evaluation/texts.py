@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from sarcflow.ingest.values import MAX_POST_LENGTH
 from sarcflow.preprocess.marks import Marks
 from sarcflow.preprocess.tokenize import without_addresses
 
@@ -14,6 +15,13 @@ _NOT_SPELLING = re.compile(r"[\W_]+")
 def spelling(text: str) -> str:
     """Only the letters and digits."""
     return _NOT_SPELLING.sub("", text)
+
+
+def is_too_long(posts: pd.DataFrame) -> pd.Series:
+    """Whether the text, or its parent, is more than a model reads."""
+    return (posts["text"].str.len() > MAX_POST_LENGTH) | (
+        posts["parent"].str.len() > MAX_POST_LENGTH
+    )
 
 
 def has_marks(text: str, marks: Marks) -> bool:

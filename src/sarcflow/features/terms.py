@@ -37,7 +37,11 @@ class Terms(Step):
 
 
 class Tfidf:
-    """A term that is present weighs ln(1 + 1) · ln(posts / posts that hold it)."""
+    """A term that is present weighs ln(1 + 1) · ln(posts / posts that hold it).
+
+    scikit-learn's cannot give these weights, as it adds 1 to the second logarithm. Nor does it
+    choose terms by class, and scoring would wait over half a second for its import.
+    """
 
     def __init__(self, weights: dict[str, float]) -> None:
         self.weights = weights

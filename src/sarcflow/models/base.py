@@ -18,7 +18,6 @@ class Model(Step):
     and makes its choices on the second.
     """
 
-    stage: ClassVar[str] = "train"
     learns_from: ClassVar[tuple[str, ...]] = ("train", "validation")
     # Whether the validation rows' labels also fit its weights, beyond making its choices.
     fits_validation: ClassVar[bool] = False

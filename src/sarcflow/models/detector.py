@@ -17,6 +17,7 @@ from sarcflow.models.base import Model
 from sarcflow.models.contexts import by_way, contexts_of, ways_to_lack
 from sarcflow.models.folder import reading, writing
 from sarcflow.posts import labels
+from sarcflow.preprocess.language import languages_of
 from sarcflow.step import apply_step, fit_step
 
 _SEEN = "seen.safetensors"
@@ -78,6 +79,7 @@ class Detector:
                 "validation_posts": len(held),
                 "test_posts": int((posts["split"] == "test").sum()),
                 "learned_from": len(training) + len(held) * model.fits_validation,
+                "languages": languages_of(posts["text"][posts["split"] != "test"]),
             },
             validation={},
             seen=_hashes(training["text"], "train")
@@ -96,7 +98,7 @@ class Detector:
         posts = self.features(posts[posts["split"] != "test"].reset_index(drop=True))
         folds, parts = inner_folds(posts, self.model.seed, "rotation"), []
         for fold in np.unique(folds):
-            model = replace(self.model).after(self.steps)  # type: ignore[type-var]
+            model = replace(self.model).after(self.steps)
             fit_step(model, posts.assign(split=np.where(folds == fold, "validation", "train")))
             parts.append(_trial_scores(model, posts[folds == fold], list(self.thresholds_without)))
         trial = pd.concat(parts).sort_index()

@@ -3,7 +3,7 @@
 import functools
 from collections import Counter
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 import pandas as pd
 
@@ -23,8 +23,6 @@ class Annotate(Step):
 
     All but `content_words`, which has no stop words, hold one entry for each token.
     """
-
-    stage: ClassVar[str] = "annotate"
 
     language: str
     max_edits: Count

@@ -4,7 +4,6 @@ import html
 import html.entities
 import re
 import unicodedata
-from typing import ClassVar
 
 import pandas as pd
 
@@ -17,8 +16,6 @@ _ENTITY = re.compile(r"&(?:amp;)*+(#?\w{1,32};)?")
 
 class Clean(Step):
     """Replaces `text` and `parent`. Letter case and punctuation stay, for features to count."""
-
-    stage: ClassVar[str] = "preprocess"
 
     marks: Marks
     normalise: bool = True  # to Unicode's NFC, so that an accent has one spelling

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Literal
+from typing import Literal
 
 import pandas as pd
 
@@ -27,8 +27,6 @@ _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 class Tokenize(Step):
     """Adds `words`, as they were written, and `tokens`, the same in lower case."""
-
-    stage: ClassVar[str] = "preprocess"
 
     def needs(self) -> Needs:
         return {"clean": {}}
