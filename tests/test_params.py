@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from sarcflow.errors import SarcflowError
 from sarcflow.params import Params
@@ -76,3 +77,33 @@ def test_without_an_encoder_its_rows_are_left_out(defaults):
 def test_the_users_encoder_or_none_serves_every_model(name):
     assert params_for(name, {"encoder": "mine"}).model(name, 1).encoder == "mine"
     assert not params_for(name, {"presets.pol.encoder": None}).can_run(name)
+
+
+@pytest.mark.parametrize(
+    ("section", "change", "message"),
+    [
+        ("twitter", {"folds": 1}, "twitter.folds"),
+        ("tables", {"table12": ["majorty"]}, "Did you mean 'majority'"),
+        ("steps", {"cues": {"lexicon": None, "word_lists": {"laugh": "x"}}}, "mean 'laughter'"),
+        ("presets", {"sample": {}}, "names no data"),
+        (
+            "presets",
+            {"sample": {kind: {"a": {"source": "x"}} for kind in ("datasets", "tweets")}},
+            "in both",
+        ),
+    ],
+)
+def test_a_bad_section_is_named(defaults, section, change, message):
+    defaults[section] |= change
+    with pytest.raises(SarcflowError, match=message):
+        Params.read(defaults)
+
+
+def test_training_ignores_the_projects_values_unless_it_is_given_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    models = {"cnn": {"lr": 0.5}, "wide": {"like": "cnn", "filters": 7}, "broken": {"like": "gone"}}
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump({"models": models, "presets": {}}))
+    assert params_for("cnn", {}).model("cnn", 1).lr == 0.001
+    assert params_for("cnn", {}, "params.yaml").model("cnn", 1).lr == 0.5
+    wide = params_for("wide", {"epochs": 2}).model("wide", 1)
+    assert (wide.lr, wide.filters, wide.epochs, wide.batch_size) == (0.5, 7, 2, 32)

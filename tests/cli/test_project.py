@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 import yaml
-from sarcflow.pipeline.results import plan_run
 
 from sarcflow.cli.options import LABELLING, READING
 from sarcflow.evaluation.tweets import Labelling
 from sarcflow.ingest.source import Source
+from sarcflow.params import Params
 from sarcflow.project import doctor
-from sarcflow.project.parts import Part
+from sarcflow.project.doctor import Part
 from sarcflow.project.template import ENTRIES, ROOT
 
 
@@ -44,8 +44,7 @@ def test_init_leaves_out_what_cannot_run(run, lacking, part, gone, kept):
     err = run("init", ".").err
     text = Path("params.yaml").read_text()
     values = yaml.safe_load(text)
-    jobs = plan_run(values).plan.jobs.values()
-    models = {job.arguments.get("name") for job in jobs}
+    models = {model for rows in Params.read(values).tables.settings().values() for model in rows}
     assert part in err
     assert gone in err
     assert gone not in models

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ["src", "workflow", "profiles", "scripts", "data/sample"]
-FILES = ["Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore"]
+FOLDERS = ["src", "workflow", "models", "profiles", "scripts", "data/sample"]
+FILES = ["Snakefile", "dvc.yaml", "params.yaml", "environment.yml", ".gitignore", ".dvcignore"]
 
 
 class Project:
@@ -20,6 +20,7 @@ class Project:
         self.environment = os.environ | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": str(folder / "src"),
+            "SARCFLOW_DATA": str(folder.parent / "cache"),
             "DVC_NO_ANALYTICS": "1",
             "DVC_SITE_CACHE_DIR": str(folder.parent / "dvc-site"),
             "GIT_CONFIG_COUNT": "2",
@@ -55,7 +56,8 @@ class Project:
         shutil.rmtree(self / "logs", ignore_errors=True)
         self.output(command)
         logs = [log.relative_to(self / "logs").parts for log in (self / "logs").rglob("*.log")]
-        return {"/".join(parts[2:-2]) for parts in logs if parts[0] != "publish"}
+        names = {"/".join(parts[1:]).removesuffix(".log") for parts in logs}
+        return names - {"all_raw", "all_results"}  # DVC's bookkeeping, which makes nothing
 
     def clone(self, folder):
         self.output(f"git clone -q . {folder}")
@@ -72,6 +74,14 @@ class Project:
     def append(self, path, text):
         (self / path).write_text((self / path).read_text() + text)
 
+    def replace(self, path, old, new):
+        text = (self / path).read_text()
+        assert old in text
+        (self / path).write_text(text.replace(old, new))
+
+    def is_clean(self):
+        return self.output("dvc status").strip() == "Data and pipelines are up to date."
+
     def results(self):
         return [(self / "results" / name).read_text() for name in ("table3.csv", "metrics.json")]
 
@@ -82,13 +92,15 @@ def make_project(tmp_path_factory):
 
     def make():
         project = Project(tmp_path_factory.mktemp("project") / "project")
-        (project / "data").mkdir(parents=True)
+        (project / "data/watched").mkdir(parents=True)
+        shutil.copy(ROOT / "data/watched/.gitignore", project / "data/watched")
         for name in [*FOLDERS, *FILES]:
             copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
             copy(ROOT / name, project / name)
         shutil.copytree(ROOT / "data/sample/pol", project.folder.parent / "outside")
         project.set("preset", "small")
-        project.set("presets.small", {"datasets": {"posts": {"source": "data/sample/pol"}}})
+        shutil.copytree(ROOT / "data/sample/pol", project / "data/raw/mine")
+        project.set("presets.small", {"datasets": {"posts": {"source": "data/raw/mine"}}})
         project.set("presets.other", {"datasets": {"posts": {"source": "../outside"}}})
         project.set("seeds", [1])
         project.set("tables.table3", ["majority", "cbow"])

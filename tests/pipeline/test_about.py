@@ -6,10 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from sarcflow.pipeline.results import plan_run
 
 from sarcflow.params import Params
 from sarcflow.pipeline import about
+from sarcflow.pipeline.versioning import current_commit
 from sarcflow.report.wording import invented_warning
 
 ROOT = Path(__file__).parents[2]
@@ -34,19 +34,19 @@ def project(tmp_path, monkeypatch):
 
 
 def test_the_commit_admits_changes_other_than_the_runs_own():
-    assert about.current_commit() is None
+    assert current_commit() is None
     git("init")
-    assert about.current_commit() is None
+    assert current_commit() is None
     first = commit_all()
     Path("results").mkdir()
     Path("results/table3.csv").write_text("new")
     Path("dvc.lock").write_text("new")
-    assert about.current_commit() == {"id": first, "changed": False}
+    assert current_commit() == {"id": first, "changed": False}
     Path("params.yaml").write_text("preset: other")
-    assert about.current_commit() == {"id": first, "changed": True}
+    assert current_commit() == {"id": first, "changed": True}
     second = commit_all()
     Path("new_model.py").touch()
-    assert about.current_commit() == {"id": second, "changed": True}
+    assert current_commit() == {"id": second, "changed": True}
 
 
 def test_a_repository_that_does_not_hold_the_project_gives_no_commit(monkeypatch):
@@ -55,18 +55,14 @@ def test_a_repository_that_does_not_hold_the_project_gives_no_commit(monkeypatch
     Path("logs").mkdir()  # which git ignores
     monkeypatch.chdir("logs")
     Path("params.yaml").touch()
-    assert about.current_commit() is None
+    assert current_commit() is None
 
 
-def test_committing_does_not_put_the_page_out_of_date(defaults):
-    defaults["presets"]["sample"] = {"datasets": {"pol": {"source": str(ROOT / "data/sample/pol")}}}
-    before = plan_run(defaults).default["report.html"]
-    git("init")
-    commit = commit_all()
-    after = plan_run(defaults).default["report.html"]
-    assert after.output == before.output
-    assert json.loads(after.write_order().read_text())["arguments"]["commit"]["id"] == commit
-    assert {"page.html", "page.css", "page.js"} <= {file.name for file in after.code.files}
+def test_a_model_is_described_by_its_file_and_a_variant_by_its_changes(defaults):
+    described = about.describe_models(Params.read(defaults), ["cbow", "fast", "csdm-u"])
+    assert described["cbow"] == "CBOW: the mean word vector, then a linear layer."
+    assert described["fast"].startswith("N-grams")
+    assert described["csdm-u"] == "Like csdm, but with user: false."
 
 
 def test_the_source_says_what_is_invented_and_the_presets_name_does_not(defaults):
@@ -86,7 +82,7 @@ def test_no_path_of_the_machine_is_described(defaults):
     sources = {"a": {"source": "/home/ann/a.csv"}, "b": {"source": "../ann/b.csv"}}
     defaults["presets"]["sample"] = {"datasets": sources, "encoder": "~/ann/bert"}
     params = Params.read(defaults)
-    data, parameters = about.describe_data(params), about.describe_parameters(params)
+    data, parameters = about.describe_data(params), about.describe_parameters(params, ["best"])
     assert [dataset["source"] for dataset in data.values()] == ["a.csv", "b.csv"]
     assert parameters["models"]["best"]["encoder"] == "bert"
     assert "ann/" not in json.dumps(parameters)

@@ -96,7 +96,7 @@ def test_a_broken_model_fails_until_it_is_recorded_and_accepted(make_project, mo
     project.set("models.cbow.lr", 0.002)
     project.append("results/table3.csv", "edited by hand")
     stages = project / "dvc.yaml"
-    stages.write_text(stages.read_text().replace("tidy models", "tidy models posts"))
+    stages.write_text(stages.read_text().replace("all_models", "all_models all_text"))
     assert list(script.stale_lock()) == [
         "dvc.lock and params.yaml differ in models.cbow.lr",
         "dvc.lock and dvc.yaml differ in the stage train",

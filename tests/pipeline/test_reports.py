@@ -1,6 +1,10 @@
 """Every model through the real workflow, on one small dataset, and the reports that come of it."""
 
+import functools
 import json
+import re
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
@@ -26,14 +30,14 @@ def project(make_project, small_values):
     project.set("tables.table4", ["csdm-c", "csdm"])
     project.set("report.examples", 99)
 
-    file = project / "data/sample/pol/comments.json"
+    file = project / "data/raw/mine/comments.json"
     comments = json.loads(file.read_text())
     first_test_line = (file.parent / "test-balanced.csv").read_text().splitlines()[0]
     for reply in first_test_line.split("|")[1].split():  # one of the two must be a mistake
         comments[reply] |= {"text": HOSTILE, "author": "[deleted]"}
     comments[first_test_line.split("|")[0].split()[-1]]["text"] = HOSTILE_PARENT
     file.write_text(json.dumps(comments))
-    project.output("snakemake --cores 8 all results/validation.csv")
+    project.output("snakemake --cores 8")
     return project
 
 
@@ -62,7 +66,7 @@ def table(project, name):
 
 def test_a_detector_gives_the_workflows_scores_from_raw_text(project, model):
     folder = table(project, "scores.csv").set_index("model").loc[model, "detector"]
-    posts = Source(source=str(project / "data/sample/pol")).read().query("split == 'test'")
+    posts = Source(source=str(project / "data/raw/mine")).read().query("split == 'test'")
     scored = sarcflow.load(project / folder).predict(posts).set_index("id")
     kept = pd.read_parquet(project / "results/predictions.parquet").query("model == @model")
     assert len(kept) == 80
@@ -159,10 +163,30 @@ def test_posts_stay_text_in_the_page(page):
     assert page.locator("img").count() == 0
 
 
+def test_the_page_explains_its_models_thresholds_and_audit(page, project):
+    described = page.locator("#described dt").all_inner_texts()
+    assert described == list(table(project, "scores.csv")["model"])
+    assert "mean word vector" in page.inner_text("#described")
+    page.select_option("select[name=model]", "fast")
+    for facts in page.locator("#mistakes li:visible .facts").all_inner_texts():
+        score, threshold = map(float, re.findall(r"\d\.\d+", facts))
+        assert score >= threshold if "false alarm" in facts else score <= threshold
+    assert page.inner_text(".conclusion").startswith("As the models meet posts,")
+    assert page.locator("#twitter, #features").count() == 0
+
+
+def test_scores_say_how_many_rows_each_model_learned_from(project):
+    counts, scores = table(project, "table1.csv").iloc[0], table(project, "scores.csv")
+    rows = counts["train_sincere"] + counts["train_sarcastic"]
+    learned = scores.set_index("model")["learned_from"]
+    assert (learned["fast"], learned["csdm"]) == (rows, rows - counts["validation"])
+
+
 def test_the_page_fits_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.click("summary")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.wait_for_selector("#reddit .scroll.wide")  # which says that there are more columns
 
 
 def test_dvc_plots_every_model(project):
@@ -180,7 +204,7 @@ def test_dvc_plots_every_model(project):
 def test_transfer_skips_texts_that_the_detector_has_seen(make_project):
     project = make_project()
     for one, other in (("train", "test"), ("test", "train")):
-        lines = (project / f"data/sample/pol/{one}-balanced.csv").read_text()
+        lines = (project / f"data/raw/mine/{one}-balanced.csv").read_text()
         (project / f"../outside/{other}-balanced.csv").write_text(lines)
     project.set("presets.small.datasets.swapped", {"source": "../outside"})
     project.set("tables.detectors", ["fast"])
@@ -189,3 +213,67 @@ def test_transfer_skips_texts_that_the_detector_has_seen(make_project):
     assert transfer["posts"].tolist() == [80, 0, 0, 220]
     own = table(project, "detectors.csv").set_index("dataset").loc["posts", "accuracy"]
     assert transfer.loc[("posts", "posts"), "accuracy"] == own
+
+
+@pytest.fixture(scope="module")
+def plain(make_project):
+    """A user's own files, in which one word gives the label, so that `fast` wins clearly."""
+    project = make_project()
+    for name, word in {"2024": "sure", "more": "right"}.items():
+        texts = [
+            f"{word if n % 2 else 'well'} {chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(200)
+        ]
+        posts = pd.DataFrame({"text": texts, "label": [n % 2 for n in range(200)]})
+        posts.to_csv(project / f"data/raw/{name}.csv", index=False)
+    sources = {name: {"source": f"data/raw/{name}.csv"} for name in ("2024", "more")}
+    project.set("presets.small.datasets", sources)
+    project.set("models.constant", {"like": "majority"})
+    project.set("tables.table3", ["majority", "fast", "constant", "bert-fcl"])  # with no encoder
+    project.set("tables.table4", ["csdm-c", "csdm"])
+    project.set("report.resamples", 200)
+    project.output("snakemake --cores 8")
+    return project
+
+
+@pytest.fixture
+def served(browser, plain):
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=plain / "results")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{server.server_port}/report.html")
+        yield page
+        page.close()
+        server.shutdown()
+
+
+def test_the_outputs_follow_what_was_run(plain):
+    names = {file.stem for file in (plain / "results").glob("[tf]*")}
+    assert names == {"table1", "table3", "tables"}
+    tables = (plain / "results/tables.md").read_text()
+    assert "| 2024 | 80 | 80 | 20 | 20 |" in tables
+    assert "CSDM" not in tables
+    assert "Accuracy against majority" in tables
+    assert r"\label{tab:table3:more}" in (plain / "results/tables.tex").read_text()
+
+
+def test_the_page_names_a_clear_winner(served):
+    assert served.locator("#winners .clear .verdict").all_inner_texts() == ["fast wins"] * 2
+    assert "no commit: the project was not in git" in served.inner_text("#commit")
+    assert served.locator("#invented, #attention").count() == 0
+
+
+def test_after_back_the_menu_names_the_lines_that_are_drawn(served):
+    menu = served.locator("#curves select:visible")
+    menu.select_option("constant")
+    served.goto(served.url.replace("report.html", ""))
+    served.go_back()
+    drawn = served.locator("#curves .panel:visible .curve.chosen > title").all_text_contents()
+    assert set(drawn) == {menu.input_value()}
+
+
+def test_the_mistakes_filter_holds_for_the_next_dataset(served):
+    served.locator("select[name=model]:visible").select_option("constant")
+    served.locator("#mistakes button[value=more]").click()
+    assert served.locator("select[name=model]:visible").input_value() == "constant"
+    assert set(served.locator("#mistakes li:visible b").all_inner_texts()) == {"constant"}

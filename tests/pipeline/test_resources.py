@@ -4,7 +4,6 @@ import re
 
 import pandas as pd
 import pytest
-from sarcflow.pipeline.plan import Plan
 
 from sarcflow.params import Params
 from sarcflow.pipeline import machine
@@ -15,7 +14,9 @@ CLUSTER = "--profile profiles/slurm --cores 999"  # a dry run would otherwise as
 def asked(project, options):
     """The resources of the job that trains cbow, in a dry run."""
     printed = project.output(f"snakemake results/table3.csv --dry-run {options}")
-    line = re.search(r"^rule train:\n(?: .*\n)*? +wildcards: .*/cbow/.*\n(?: .*\n)*", printed, re.M)
+    line = re.search(
+        r"^rule train:\n(?: .*\n)*? +wildcards: .*model=cbow.*\n(?: .*\n)*", printed, re.M
+    )
     return {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)\b", line[0])}
 
 
@@ -48,17 +49,12 @@ def test_device_cuda_asks_a_cluster_for_gpus():
     assert "gpu" not in machine.limits("cuda", on_cluster=True)
 
 
-def test_run_time_follows_the_posts_the_model_and_the_hardware(defaults, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "posts.csv").write_text("text,label\nfine,0\n")
-    defaults["presets"]["sample"] |= {"datasets": {"posts": {"source": "posts.csv"}}, "tweets": {}}
-    plan = Plan(Params.read(defaults))
-    split = plan.split("posts").output
-    split.parent.mkdir(parents=True)
+def test_run_time_follows_the_posts_the_model_and_the_hardware(defaults, tmp_path):
+    params, split = Params.read(defaults), tmp_path / "split.parquet"
 
     def minutes(model, posts, threads=2, gpu=False):
         pd.DataFrame({"id": range(posts)}).to_parquet(split)
-        return machine.minutes(plan.train("posts", model, 1), threads, gpu=gpu)
+        return machine.minutes([params.model(model, 1)], [str(split)], threads, gpu)
 
     # SARC politics, on which `best` takes up to 80 minutes on two cores and 3 on a GPU.
     best = minutes("best", 17_000)

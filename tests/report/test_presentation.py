@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sarcflow.report.winners import winner
 
 from sarcflow.evaluation.metrics import accuracy
-from sarcflow.report import curves, typeset
-from sarcflow.report.page import charts, errors
+from sarcflow.report import curves, examples, typeset
+from sarcflow.report.exports import write_arff
+from sarcflow.report.folds import best_elsewhere
+from sarcflow.report.overview import winner
+from sarcflow.report.page import charts
 from sarcflow.report.paper_tables import Entry, Table
 from sarcflow.report.tables import read_table, write_table
 
@@ -15,7 +17,7 @@ from sarcflow.report.tables import read_table, write_table
 def predictions(labels, scores):
     rows = pd.DataFrame({"label": labels, "score": scores})
     names = rows.index.astype("str")
-    return rows.assign(id=names, thread=names, predicted=rows["score"] >= 0.5)
+    return rows.assign(id=names, thread=names, threshold=0.5, predicted=rows["score"] >= 0.5)
 
 
 def test_roc_steps_up_and_crosses_tied_scores_diagonally():
@@ -59,7 +61,7 @@ def test_a_large_test_set_gives_few_short_mistakes_and_whole_counts():
     scores = np.arange(50_000) / 50_000
     rows = predictions(np.arange(50_000) % 5 == 0, scores).astype({"label": int})
     posts = rows[["id"]].assign(text="long " * 100, parent=None)
-    matrix, mistakes = errors.errors_of(rows, posts)
+    matrix, mistakes = examples.errors_of(rows, posts)
     assert matrix == [[20_000, 20_000], [5_000, 5_000]]
     assert [post["mistake"] for post in mistakes] == ["false alarm"] * 20 + ["missed"] * 20
     assert [mistakes[place]["id"] for place in (0, 20, 21)] == ["49999", "0", "5"]
@@ -71,7 +73,7 @@ def test_a_large_test_set_gives_few_short_mistakes_and_whole_counts():
     [
         ([0, 1], ["0", "0.2", "0.4", "0.6", "0.8", "1"]),
         ([0.61, 0.79], ["0.6", "0.65", "0.7", "0.75", "0.8"]),
-        ([0.5], ["0.5", "0.52"]),
+        ([0.5], ["0.5", "0.52", "0.54", "0.56", "0.58", "0.6"]),
     ],
 )
 def test_an_axis_has_round_ticks_around_its_values(values, ticks):
@@ -119,5 +121,28 @@ def test_markdown_escapes_its_markup():
 def test_latex_escapes_its_markup_and_numbers_tables_itself():
     lines = typeset.latex(TABLE, "Table 3: models on my_set, 95%.").splitlines()
     assert r"\caption{Models on my\_set, 95\%.}" in lines
+    assert r"\label{tab:table3}" in lines
     row = r"a\_b\_ \textbar{} *c* \& 5\% & \textbf{$-$0.1} {\scriptsize (p $\leq$ 0.001)} \\"
     assert row in lines
+
+
+def test_arff_names_are_quoted_ascii(tmp_path):
+    write_arff(pd.DataFrame({"it's": [0], "é": [2]}), pd.Series([0]), "a b", tmp_path / "x.arff")
+    assert (tmp_path / "x.arff").read_text().splitlines() == [
+        "@relation 'a b'",
+        r"@attribute 'it\'s' numeric",
+        r"@attribute '\\N{LATIN SMALL LETTER E WITH ACUTE}' numeric",
+        "@attribute label {sincere,sarcastic}",
+        "@data",
+        "{1 2,2 sincere}",
+    ]
+
+
+def test_a_fold_is_scored_by_the_classifier_that_won_the_other_folds():
+    def cell(name, *right_in_each_fold):
+        scores = [[1, 0] if right else [0, 1] for right in right_in_each_fold]
+        return predictions([1, 0] * 2, np.ravel(scores)).assign(fold=[1, 1, 2, 2], classifier=name)
+
+    chosen = best_elsewhere([cell("first", True, False), cell("second", False, True)])
+    assert chosen["classifier"].tolist() == ["second", "second", "first", "first"]
+    assert (chosen["predicted"] != chosen["label"]).all()

@@ -1,26 +1,81 @@
-"""Keys, planning and errors, without running a whole workflow."""
+"""Rules, receipts and errors, without running a whole workflow."""
 
 import importlib.metadata
+import json
 import os
 import re
 from pathlib import Path
 
 import pytest
-from sarcflow.pipeline.code import PACKAGE, code_of
 
-from sarcflow.pipeline import digests
+from sarcflow.pipeline import digests, receipts
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_a_jobs_code_includes_word_lists_and_library_versions():
-    code = code_of(frozenset({"sarcflow.preprocess.annotate"}))
-    files = {file.relative_to(PACKAGE).as_posix() for file in code.files}
-    assert {"preprocess/stop_words.txt", "preprocess/spelling.py", "step.py"} <= files
-    assert not {file for file in files if file.startswith("models")}
-    for library in ("nltk", "pyenchant", "spacy"):  # each is imported inside a function
-        assert code.libraries[library] == importlib.metadata.version(library)
-    assert "torch" in code_of(frozenset({"sarcflow.models.reddit.cnn"})).libraries
+def test_a_receipt_holds_word_lists_and_library_versions(make_project):
+    project = make_project()
+    target = "data/runs/small/text/posts/annotations.parquet"
+    assert "annotate/posts" in project.jobs(f"snakemake --cores 2 {target}")
+    file = project / receipts.place(target)
+    receipt = json.loads(file.read_text())
+    assert {"preprocess/stop_words.txt", "preprocess/spelling.py", "step.py"} <= {
+        name.removeprefix("sarcflow/") for name in receipt["code"]
+    }
+    assert not any("/models/" in name for name in receipt["code"])
+    for library, name in {"nltk": "nltk", "enchant": "pyenchant", "spacy": "spacy"}.items():
+        assert receipt["libraries"][library] == importlib.metadata.version(name)
+
+    assert "Nothing to be done" in project.output(f"snakemake -n {target}")
+    file.write_text(json.dumps(receipt | {"libraries": {"nltk": "1.0"}}))
+    assert "rule annotate" in project.output(f"snakemake -n {target}")
+
+
+@pytest.mark.parametrize(
+    ("edited", "same"),
+    [
+        ('def f():\n    """Other words."""\n    raise E("y")  # why\n\n\nX = (1)', True),
+        ('def f():\n    raise F("x")\nX = 1', False),
+        ('def f():\n    raise E("x")\nX = 2', False),
+    ],
+)
+def test_code_counts_without_its_comments_and_messages(tmp_path, monkeypatch, edited, same):
+    monkeypatch.chdir(tmp_path)
+    Path("before.py").write_text('def f():\n    """Words."""\n    raise E("x")\nX = 1')
+    Path("after.py").write_text(edited)
+    assert (digests.of_code("before.py") == digests.of_code("after.py")) == same
+
+
+def test_every_rule_says_what_it_does_and_until_stops_there(make_project):
+    project = make_project()
+    listed = re.findall(r"^(\w+)(?: \((.*)\))?$", project.output("snakemake --list-rules"), re.M)
+    assert len({description for _, description in listed if description}) == len(listed) > 30
+    printed = project.output("snakemake -n --until tokenize")
+    assert re.findall(r"^rule (\w+):", printed, re.M) == ["ingest", "split", "clean", "tokenize"]
+
+
+def test_a_dry_run_downloads_nothing_and_plans_only_what_its_target_needs(make_project):
+    project = make_project()
+    project.set("preset", "paper")
+    printed = project.output("snakemake -n results/table3.csv")
+    fetched = set(re.findall(r"wildcards: name=([\w-]+)", printed))
+    assert fetched == {"sarc-main", "sarc-pol", "fasttext-cc"}
+    assert not (project / "../cache").exists()
+    assert "name=sarc" not in project.output("snakemake -n results/table12.csv")
+
+
+def test_the_small_starter_is_rebuilt_after_its_teacher(make_project):
+    printed = make_project().output("snakemake -n results/starters/starter")
+    assert re.findall(r"wildcards: model=(.*)", printed) == ["starter-large", "starter"]
+    assert "name=isarcasmeval" in printed
+
+
+def test_only_what_applies_is_built(make_project, defaults):
+    project = make_project()
+    project.set("tables.table4", defaults["tables"]["table4"])
+    printed = project.output("snakemake -n")
+    assert set(re.findall(r"model=([\w-]+)", printed)) == {"majority", "cbow"}
+    assert not re.search(r"results/(table([4-9]|1\d)|figure)", printed)
 
 
 def test_a_remembered_digest_follows_content_at_the_same_size_and_time(tmp_path, monkeypatch):
@@ -28,11 +83,11 @@ def test_a_remembered_digest_follows_content_at_the_same_size_and_time(tmp_path,
     monkeypatch.setattr(digests, "_CLOCK_TICK_NS", 0)
     file = tmp_path / "large"
     file.write_bytes(b"a" * 2**21)
-    before, stat = digests.digest(file), file.stat()
+    before, stat = digests.of_file(file), file.stat()
     while file.stat().st_ctime_ns == stat.st_ctime_ns:
         file.write_bytes(b"b" * 2**21)
         os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
-    assert digests.digest(file) != before
+    assert digests.of_file(file) != before
 
 
 def test_planning_imports_no_heavy_library(make_project, defaults):
@@ -64,7 +119,7 @@ def test_a_mistake_stops_the_run_before_any_job(make_project, key, value, messag
 
 def test_bad_data_gets_one_message_from_its_job(make_project):
     project = make_project()
-    project.append("data/sample/pol/test-balanced.csv", "ghost|a b|0 1\n")
+    project.append("data/raw/mine/test-balanced.csv", "ghost|a b|0 1\n")
     printed = project.output("snakemake --cores 2 results/table1.csv", succeeds=False)
     (message,) = (line for line in printed.splitlines() if line.startswith("Error: "))
     assert "ghost" in message
