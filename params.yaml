@@ -20,7 +20,7 @@ tables:
     [csdm, csdm-printed, csdm-content-words, csdm-spelled, csdm-stems, csdm-lemmas, csdm-pos]
 
 report:
-  reference: csdm # the model that the others are tested against
+  reference: csdm # what the others are tested against; the first row, if no table has this one
   resamples: 2000
   examples: 5 # comments of each kind in Tables 5 and 6
 
@@ -66,7 +66,7 @@ steps:
     word_lists: {} # files in place of the built-in lists, such as {laughter: my_laughs.txt}
   encodings: {max_tokens: 128, threads: half}
 
-# An entry is named after its file in src/sarcflow/models/, or is `like` another entry.
+# An entry is named after a built-in model or one in models/, or is `like` another entry.
 models:
   majority:
     first_seed_only: true

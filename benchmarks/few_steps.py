@@ -5,28 +5,35 @@ import time
 from pathlib import Path
 
 import numpy as np
-import yaml
-from sarcflow.pipeline.results import plan_run
-from sarcflow.pipeline.tasks.step import gather
+import pandas as pd
 
-from sarcflow.step import fit_step
+from sarcflow.params import Params, read_yaml
+from sarcflow.posts import read_posts
+from sarcflow.step import fit_step, with_columns
 
 SECONDS, FEWEST_STEPS, MOST_STEPS, ENCODED_POSTS = 8, 12, 500, 1_000
+RUN = Path("data", "runs", "bench")
 
-plan = plan_run(yaml.safe_load(Path("params.yaml").read_bytes())).plan
-job = plan.train("main", sys.argv[1], plan.params.seeds[0]).arguments
-built = [str(step.folder) for step in job["before"] if step.output.exists()]
-posts, chain = gather(str(job["split"].folder), built)
+params = Params.read(read_yaml(Path("params.yaml")))
+links = params.link(sys.argv[1], params.seeds[0]).flatten()
+chain = {key: link.step for key, link in links.items()}
+posts = read_posts(RUN / "posts/main/split.parquet")
+for key, link in links.items():
+    link.step.after(chain)
+    columns = {"clean": "text/main/clean", "tokenize": "text/main/tokens"}
+    if (file := RUN / f"{columns.get(key, f'features/main/{link.name}')}.parquet").exists():
+        posts = with_columns(posts, pd.read_parquet(file).drop(columns="id"))
+    if key in ("doc2vec", "word_vectors"):
+        link.step.load(RUN / "embeddings/main" / link.form)
 
-if encodings := plan.params.chain(sys.argv[1], 0).get("encodings"):
-    chain["encodings"] = encodings
+if encodings := chain.get("encodings"):
     encodings.transform(posts[:1])  # which loads the encoder
     started = time.perf_counter()
     some = np.stack(encodings.transform(posts[:ENCODED_POSTS])["encoding"])
     print(f"encodes {ENCODED_POSTS / (time.perf_counter() - started):,.0f} and", end=" ")
     posts["encoding"] = list(np.resize(some, (len(posts), some.shape[1])))
 
-model, moments = job["step"].after(chain), []
+model, moments = [*chain.values()][-1], []
 loss = model.loss
 
 

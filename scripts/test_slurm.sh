@@ -13,6 +13,11 @@ for copy in local slurm; do
   cp -r --parents Snakefile params.yaml models workflow profiles src data/sample "$scratch/$copy"
 done
 export PYTHONPATH=$scratch/local/src
+# A file of several batches, scored in parts by a detector that the same run trains.
+python -c 'print("text", *(f"oh great. {n} more days of rain" for n in range(25_000)), sep="\n")' >"$scratch/posts.csv"
+detector=data/runs/sample/models/pol_balanced/fast/seed1/detector
+score="{detector: $detector, parts: 3, to: csv, files: {posts: {source: ../posts.csv}}}"
+sed -i "s|^  sample:.*|&\n    score: $score|" "$scratch"/*/params.yaml
 # Another number of threads would round differently.
 options=("$@" --max-threads "$(nproc)")
 
@@ -33,7 +38,7 @@ HF_HUB_OFFLINE=1 "$with_slurm" bash -c '
 # The other reports hold timings.
 cd "$scratch/local/results"
 shopt -s nullglob
-compared=(table*.csv metrics.jso[n] predictions.parque[t])
+compared=(table*.csv metrics.jso[n] predictions.parque[t] scored/*.csv)
 [ ${#compared[@]} -gt 0 ] || { echo "The run made no table to compare." >&2; exit 1; }
 for file in "${compared[@]}"; do
   diff "$file" "$scratch/slurm/results/$file"

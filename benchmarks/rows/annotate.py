@@ -6,7 +6,7 @@ import pandas as pd
 
 from benchmarks.inputs import posts_csv
 from benchmarks.measure import Result, check, once, peer
-from benchmarks.project import joined, outputs, project
+from benchmarks.project import RUN, joined, project
 
 _PEER_TWEETS = 2_000  # it keeps nothing between tweets, so its time for the rest follows from these
 _FORMS = ["spelled", "stems", "lemmas", "pos"]
@@ -14,7 +14,8 @@ _FORMS = ["spelled", "stems", "lemmas", "pos"]
 
 def tweets(size: int) -> Iterator[Result]:
     folder = project("annotate", {"tweets": {"ghosh": {"source": str(posts_csv("ghosh", size))}}})
-    tokens, annotated = (outputs(folder, r, "ghosh.pooled") for r in ("preprocess", "annotate"))
+    text = RUN / "text" / "ghosh.pooled"
+    tokens, annotated = [text / "tokens.parquet"], [text / "annotations.parquet"]
     once("snakemake", "--cores=1", *tokens, cwd=folder)
     ours = once("snakemake", "--cores=1", *annotated, cwd=folder)
     posts = joined(folder, tokens + annotated).sample(frac=1, random_state=0, ignore_index=True)

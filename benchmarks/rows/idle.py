@@ -12,7 +12,7 @@ def sample(_: int) -> Iterator[Result]:
     folder = WORK / "sample"
     if not folder.exists():
         once("sarcflow", "init", folder)
-    for entry in ENTRIES:  # today's workflow, but the jobs that were built before
+    for entry in set(ENTRIES) - {"dvc.yaml"}:  # today's workflow, but the jobs built before
         if (ROOT / entry).is_dir():
             shutil.copytree(ROOT / entry, folder / entry, dirs_exist_ok=True)
         else:

@@ -6,10 +6,21 @@ from pathlib import Path
 
 from benchmarks.inputs import sarc_main, vector_file
 from benchmarks.measure import Result, once
-from benchmarks.project import outputs, project
+from benchmarks.project import RUN, project
 from sarcflow.params.defaults import params_for
 
-_RULES = ("ingest", "split", "preprocess", "corpora", "doc2vec", "word_vectors", "features")
+_FORMS = ("tokens-fasttext", "tokens-glove")
+# Each in turn. The frozen encodings are left to bert-fcl's few steps.
+_TARGETS = {
+    "ingest and split": ["posts/main/split.parquet"],
+    "cleaning, tokens and corpora": ["corpora/main/users.parquet"],
+    "Doc2Vec": ["embeddings/main/users.parquet"],
+    "word vectors": [f"embeddings/main/{form}/words.parquet" for form in _FORMS],
+    "ids and parses": [
+        f"features/main/{step}.parquet"
+        for step in ("context_ids", "graphs.tokens", *(f"word_ids.{form}" for form in _FORMS))
+    ],
+}
 _FEW_STEPS = Path(__file__).parents[1] / "few_steps.py"
 
 
@@ -19,20 +30,19 @@ def main_balanced(train_pairs: int) -> Iterator[Result]:
     vectors = dict.fromkeys(("fasttext", "glove"), str(vector_file()))
     preset = params.inputs.settings() | {"datasets": {"main": dataset}, "tweets": {}} | vectors
     models = params.models | {"csdm": params.models["csdm"] | {"epochs": 1}}
-    # The variants' steps are not part of a default run.
-    tables = params.tables.settings() | {"variants": [], "ingredients": []}
-    folder, size = project("paper", preset, models=models, tables=tables), 2 * train_pairs
+    folder, size = project("paper", preset, models=models), 2 * train_pairs
 
-    def build(work: str, files: list[Path]) -> Result:
-        return Result(work, size, once("snakemake", "--cores=1", *files, cwd=folder))
+    def build(work: str, files: list[str]) -> Result:
+        return Result(
+            work, size, once("snakemake", "--cores=1", *(RUN / file for file in files), cwd=folder)
+        )
 
-    for rule in _RULES:  # but for the frozen encodings, which are bert-fcl's few steps
-        files = [file for file in outputs(folder, rule, "main") if "encodings" not in file.parts]
-        yield build(f"Main: `{rule}`", files)
+    for work, files in _TARGETS.items():
+        yield build(f"Main: {work}", files)
     for model in params.tables.table3:
         if model in ("majority", "fast", "csdm"):
             work = "`csdm`, one epoch and its scores" if model == "csdm" else f"`{model}`"
-            yield build(f"Main: {work}", outputs(folder, "train", f"main/{model}"))
+            yield build(f"Main: {work}", [f"models/main/{model}/seed1/predictions.parquet"])
         else:
             cost = once(sys.executable, _FEW_STEPS, model, cwd=folder)
             yield Result(f"Main: `{model}`, a few steps", size, cost, note=cost.output.strip())

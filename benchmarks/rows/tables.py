@@ -6,14 +6,15 @@ import pandas as pd
 
 from benchmarks.inputs import posts_csv
 from benchmarks.measure import Result, check, once, peer
-from benchmarks.project import joined, outputs, project
+from benchmarks.project import RUN, joined, project
+
+_FEATURES = ("terms", "cues", "mean_vector")
 
 
 def cross_validation(size: int) -> Iterator[Result]:
     folder = project("tables", {"tweets": {"ghosh": {"source": str(posts_csv("ghosh", size))}}})
-    given = [
-        file for rule in ("split", "features") for file in outputs(folder, rule, "ghosh.pooled")
-    ]
+    given = [RUN / "posts" / "ghosh.pooled" / "split.parquet"]
+    given += [RUN / "features" / "ghosh.pooled" / f"{name}.parquet" for name in _FEATURES]
     once("snakemake", "--cores=all", *given, cwd=folder)
     joined(folder, given).to_parquet(folder / "features.parquet")
 
