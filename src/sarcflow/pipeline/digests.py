@@ -37,8 +37,12 @@ _opened: set[Path] = set()
 def of_file(name: str | Path) -> str | None:
     """The hash of a file's content, or of a folder's names and content; None if it is missing."""
     path = Path(name)
-    if path.is_dir():
-        return fingerprint({entry.name: of_file(entry) for entry in sorted(path.glob("[!.]*"))})
+    if path.is_dir():  # by its files alone, since DVC keeps no empty folder
+        files = {
+            file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()
+        }
+        shown = sorted(name for name in files if "/." not in f"/{name}")
+        return fingerprint({name: of_file(files[name]) for name in shown})
     if not path.is_file():
         return None
     stat = path.stat()

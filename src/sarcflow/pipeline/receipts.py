@@ -9,6 +9,7 @@ import atexit
 import functools
 import json
 import os
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from sarcflow.errors import SarcflowError
 from sarcflow.files import read_json, write_json
 from sarcflow.pipeline import digests
 
-OUTDATED, CURRENT = 10**9, 2 * 10**9  # nanoseconds into 1970
-# An input of every rule, dated CURRENT. Without it, Snakemake would accept an outdated file whose
+_SECOND = 10**9
+_CURRENT = 2 * _SECOND  # into 1970. Outdated files are dated the second before.
+# An input of every rule, dated _CURRENT. Without it, Snakemake would accept an outdated file whose
 # other inputs are missing, or as old as it.
 CLOCK = digests.SCRATCH / "receipts-were-checked"
 _FOLDER = ".receipts"
@@ -91,16 +93,18 @@ def settle(rules: Iterable[Any], folders: Iterable[str]) -> None:
         stamp = Path(name, _FOLDER_TIME) if Path(name, _FOLDER_TIME).exists() else Path(name)
         now = due = stamp.stat().st_mtime_ns if stamp.exists() else 0
         if name in makers:
-            receipt, due = _read(name), OUTDATED
+            # DVC knows a file by its time, so neither branch gives two contents the same one.
+            receipt, due = _read(name), _SECOND + now % _SECOND
             if receipt and holds(receipt, name):
                 inputs = receipt["files"].keys() - _flat(receipt["recipe"]["output"].values())
-                due = max(now, CURRENT, *map(time_of, inputs))
+                newest = max(map(time_of, inputs))
+                due = now if now >= newest else max(newest, time.time_ns())
         if due != now:
             os.utime(stamp, ns=(due, due))
         return due
 
     CLOCK.touch()
-    os.utime(CLOCK, ns=(CURRENT, CURRENT))
+    os.utime(CLOCK, ns=(_CURRENT, _CURRENT))
     for output in makers:
         time_of(output)
 
@@ -109,7 +113,7 @@ def is_superseded(output: Path) -> bool:
     """Whether `settle` found this file outdated, though it is just as its job left it."""
     receipt = _read(output)
     unchanged = receipt and receipt["files"].get(str(output)) == digests.of_file(output)
-    return bool(unchanged) and output.stat().st_mtime_ns == OUTDATED
+    return bool(unchanged) and output.stat().st_mtime_ns < _CURRENT
 
 
 def _made(folder: str, rules: list[Any]) -> Iterator[tuple[str, Any]]:
