@@ -7,15 +7,26 @@ from hypothesis import strategies as st
 from sarcflow.batches import Examples, choose_device
 from sarcflow.embed.encoder import Encoder
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.models.detector import Detector
 from sarcflow.models.neural import loop
+from sarcflow.posts import labels
 
 
-def test_training_stops_early_and_keeps_the_best_epoch(trained):
+def test_training_stops_early_and_keeps_the_best_epoch(trained, posts):
     detector = trained("cnn", epochs=60, patience=2, lr=0.05)
     scores = [epoch["validation_roc_auc"] for epoch in detector.model.history_]
     assert len(scores) == np.argmax(scores) + 1 + 2
-    assert detector.validation["roc_auc"] == pytest.approx(max(scores))
+    held = posts[posts["split"] == "validation"]
+    assert roc_auc(labels(held), detector.score(held)) == pytest.approx(max(scores))
+
+
+def test_the_figures_leave_out_the_luck_of_the_best_epoch(small_chain, posts):
+    noise = posts.assign(label=np.random.default_rng(0).integers(2, size=len(posts)))
+    chain = small_chain("cnn", epochs=12, patience=12, lr=0.3)
+    detector = Detector.train("cnn", chain, noise, "noise")
+    best = max(epoch["validation_roc_auc"] for epoch in detector.model.history_)
+    assert detector.validation["roc_auc"] < best - 0.02
 
 
 def test_the_seed_changes_the_model(trained, unseen):

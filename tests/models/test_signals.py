@@ -125,3 +125,21 @@ def test_the_rows_learned_from_are_counted(trained, posts):
     sizes = posts["split"].value_counts()
     assert trained("majority").trained_on["learned_from"] == sizes["train"]
     assert trained("fast").trained_on["learned_from"] == sizes["train"] + sizes["validation"]
+
+
+@pytest.mark.parametrize("name", ["fast", "csdm"])
+@pytest.mark.parametrize("strangers_are_common", [False, True])
+def test_which_threshold_a_post_is_judged_at(small_chain, posts, name, strangers_are_common):
+    authors = labels(posts).map({0: "al", 1: "bo"})
+    if strangers_are_common:
+        authors = authors.where(posts.index % 3 > 0, "only " + posts["id"])
+    rows = as_posts(posts.assign(author=authors, forum=None))
+    detector = Detector.train(name, small_chain(name), rows, "sample")
+    new = as_posts(pd.DataFrame({"text": "sure", "author": ["al", "cy", None]}))
+    usual, bare = detector.threshold, detector.text_only["threshold"]
+    assert usual != bare
+    assert detector.thresholds(new).tolist() == [
+        usual,
+        usual if strangers_are_common else bare,
+        bare,
+    ]

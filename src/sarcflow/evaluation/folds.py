@@ -60,6 +60,8 @@ def without_the_choice(
     Each fold moves to the ranks of the candidate that the other folds choose. The scores only
     change places, so a threshold that flags a share of them stays where it was.
     """
+    if len(candidates) < 2:
+        return scores
     truth, folds = labels(posts).to_numpy(), inner_folds(posts, seed, "choice")
 
     def ranks_of_best(judges: np.ndarray) -> np.ndarray:

@@ -8,8 +8,11 @@ from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 Known = Mapping[str, np.ndarray]  # by context, whether the model has learned of each post's
+
+_MANY_STRANGERS = 0.1
 
 
 def ways_to_lack(known: Known) -> list[str]:
@@ -20,6 +23,12 @@ def ways_to_lack(known: Known) -> list[str]:
 
 def contexts_of(way: str) -> list[str]:
     return way.split("+")
+
+
+def has_many_strangers(context: str, training: pd.DataFrame, held: pd.DataFrame) -> bool:
+    """Whether many held-out posts have an author, or a forum, that no training post has."""
+    strangers = held[context].notna() & ~held[context].isin(training[context])
+    return bool(strangers.mean() >= _MANY_STRANGERS)
 
 
 def by_way(

@@ -14,7 +14,7 @@ from sarcflow.evaluation.copies import copy_keys
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.folds import inner_folds
 from sarcflow.models.base import Model
-from sarcflow.models.contexts import by_way, contexts_of, ways_to_lack
+from sarcflow.models.contexts import by_way, contexts_of, has_many_strangers, ways_to_lack
 from sarcflow.models.folder import reading, writing
 from sarcflow.posts import labels
 from sarcflow.preprocess.language import languages_of
@@ -25,6 +25,7 @@ _AS_GIVEN = ""  # beside the ways in which a post can lack its context
 _IN_MANIFEST = (
     "threshold",
     "thresholds_without",
+    "expects_strangers",
     "trained_on",
     "validation",
     "cross_validated",
@@ -39,6 +40,8 @@ class Detector:
     threshold: float
     # For posts whose author or forum the model does not know, by `models.contexts`' names.
     thresholds_without: dict[str, float] = field(default_factory=dict)
+    # The contexts in which new names were common on validation, so that `threshold` suits them.
+    expects_strangers: list[str] = field(default_factory=list)
     trained_on: dict[str, Any]
     validation: dict[str, float]
     cross_validated: dict[str, float] = field(default_factory=dict)  # see `cross_validate`
@@ -67,11 +70,13 @@ class Detector:
         """Choose the thresholds. `posts` holds the columns of every step before the model."""
         model = _last(chain)
         training, held = (posts[posts["split"] == split] for split in ("train", "validation"))
-        trial = _trial_scores(model, held, ways_to_lack(model.knows(training)))
+        known = model.knows(training)
+        trial = _trial_scores(model, held, ways_to_lack(known))
         detector = cls(
             name=name,
             steps={key: step for key, step in chain.items() if not step.training_only},
             threshold=np.nan,
+            expects_strangers=[each for each in known if has_many_strangers(each, training, held)],
             trained_on={
                 "source": source,
                 "posts": len(training),
@@ -137,8 +142,9 @@ class Detector:
 
     def thresholds(self, posts: pd.DataFrame) -> np.ndarray:
         """The score from which each post is called sarcastic."""
+        named = {context: posts[context].notna().to_numpy() for context in self.expects_strangers}
         usual = np.full(len(posts), self.threshold)
-        return by_way(usual, self.thresholds_without, self.model.knows(posts))
+        return by_way(usual, self.thresholds_without, self.model.knows(posts) | named)
 
     def saw(self, posts: pd.DataFrame, split: str) -> np.ndarray:
         """Whether each post's text, or a copy of it, was in the `train` or `validation` split."""

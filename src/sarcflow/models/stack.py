@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.evaluation.folds import inner_folds
+from sarcflow.evaluation.logistic import sigmoid
 from sarcflow.features.logistic import logistic_regression
 from sarcflow.files import read_json, write_json
 from sarcflow.models.contexts import Known, by_way, contexts_of, ways_to_lack
@@ -37,7 +38,7 @@ class Weights(NamedTuple):
         log_odds = np.full(len(signals), self.intercept)
         for name, weight in self.weights.items():
             log_odds += weight * signals[name].to_numpy(float)
-        return (1 + np.tanh(log_odds / 2)) / 2  # the sigmoid, without overflow
+        return sigmoid(log_odds)
 
 
 class Stack:

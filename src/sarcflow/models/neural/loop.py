@@ -54,6 +54,7 @@ class Loop:
         self.stateful: list[Any] = [self.optimizer, self.schedule, self.average]
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
+        self.scores: list[list[float]] = []  # of the validation rows, after each epoch
 
     def run(self) -> list[dict[str, float]]:
         """Train, and return each epoch's training loss and validation score."""
@@ -63,7 +64,9 @@ class Loop:
             loss = self._train_epoch(epoch)
             speed = len(self.training) / (time.perf_counter() - started)
             with self._with_average():
-                auc = roc_auc(self.validation_labels, self.network.score_examples(self.validation))
+                scores = self.network.score_examples(self.validation)
+                self.scores.append(scores.tolist())
+                auc = roc_auc(self.validation_labels, scores)
                 self.history.append(
                     {"epoch": epoch, "training_loss": loss, "validation_roc_auc": auc}
                 )
@@ -143,14 +146,14 @@ class Loop:
     def _checkpoint(self) -> None:
         if self.network.checkpoint:
             states = [part.state_dict() for part in self.stateful]
-            state = self.weights, states, self.best, self.history
+            state = self.weights, states, self.best, self.history, self.scores
             with atomic(self.network.checkpoint) as draft:
                 torch.save(state, draft)
 
     def _resume(self) -> None:
         if self.network.checkpoint and self.network.checkpoint.exists():
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
-            weights, states, self.best, self.history = state
+            weights, states, self.best, self.history, self.scores = state
             self._assign(weights)
             for part, saved in zip(self.stateful, states, strict=True):
                 part.load_state_dict(saved)

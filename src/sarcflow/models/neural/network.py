@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.batches import Batch, Device, Examples, Threads, choose_device, needs_of, repeatable
+from sarcflow.evaluation.folds import without_the_choice
 from sarcflow.files import read_json, write_json
 from sarcflow.lazy import nn, torch
 from sarcflow.models.base import Model
@@ -38,6 +39,10 @@ class Network(Model):
     mixed_precision: bool | Literal["cpu"] = False
     threads: Threads = 1
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.epoch_scores_: list[np.ndarray] = []  # of the validation rows; not saved
+
     def inputs(self, posts: pd.DataFrame) -> dict[str, Any]:
         """What `logits` finds in its batch, by name, the text first. See `Examples`."""
         raise NotImplementedError
@@ -64,7 +69,11 @@ class Network(Model):
             self.assemble()
             loop = Loop(self, examples, Examples(self.inputs(validation)), labels(validation))
             self.history_ = loop.run()
+        self.epoch_scores_ = list(map(np.array, loop.scores))
         return self
+
+    def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
+        return without_the_choice(self.score(posts), self.epoch_scores_, posts, self.seed)
 
     def assemble(self) -> None:
         """Build untrained layers, and gather them in `layers_` on the device."""

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sarcflow.batches import Batch
+from sarcflow.embed.vectors import UNKNOWN
 from sarcflow.embed.word_vectors import Family
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import embedding, forget
@@ -28,6 +30,16 @@ class WordNetwork(Network):
     def contexts(self) -> tuple[str, ...]:
         """Which of `author` and `forum` the model reads, as `author_id` and `forum_id`."""
         return ()
+
+    def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
+        return {context: self._ids(posts, context) != UNKNOWN for context in self.contexts()}
+
+    def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
+        ids = {f"{context}_id": self._ids(posts, context) for context in self.contexts()}
+        return super().validation_scores(posts.assign(**ids))  # the names may have been emptied
+
+    def _ids(self, posts: pd.DataFrame, context: str) -> np.ndarray:
+        return np.array(self.upstream["doc2vec"].vectors_[context].lookup(posts[context]), int)
 
     def needs(self) -> Needs:
         needs: Needs = {"word_vectors": {"text": self.text, "family": self.vectors}, "word_ids": {}}
