@@ -32,3 +32,9 @@ def test_the_command_prints_the_reasons(run, refused, saved):
     out = run("explain", saved, "--text", TEXT, "--parent", "Forecast").out
     assert all(part in out for part in ("sarcasm_score", "  rain\n", "[parent]"))
     assert "empty" in refused("explain", saved, "--text", " ")
+
+
+def test_it_prints_no_terminal_codes(run, saved):
+    out = run("explain", saved, "--text", "\x1b[2Jgreat \x9b1mrain").out
+    assert r"\x1b[2Jgreat" in out
+    assert not {"\x1b", "\x9b"} & set(out)

@@ -1,5 +1,8 @@
 import csv
 import json
+import shutil
+import subprocess
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,11 +11,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sarcflow import SarcflowError
 from sarcflow.ingest.source import Source
 from sarcflow.output import FORMATS, workbook
 from sarcflow.output.destination import Destination
+from sarcflow.output.escaping import defused, restored
 
 LONG_ID = 1609883016626410493
 TEXTS = ["NA", "null", "a\rb\r\nc\n", ' "😒",\t', "=1+1", "#N/A", "007", "\x1b_x000D_", "<r>a</r>"]
@@ -64,6 +70,77 @@ def test_a_workbook_holds_no_formula_and_keeps_its_types():
     header, cells = openpyxl.load_workbook("out.xlsx").active.rows
     assert (header[0].data_type, cells[0].data_type) == ("s", "s")
     assert [cell.value for cell in cells] == ["=1+1", 2.5, day, "2024-01-02 00:00:00+00:00", None]
+
+
+FORMULAS = [
+    *("=2*3", ' =HYPERLINK("http://localhost/")', "\t=A1", "+1 from me", "- slow", "-2+3", "#REF!"),
+    *("@SUM(1,2)", "@SUM (1)", "@ann +cmd|' /C calc'!A0", "@A1+1"),
+]
+HARMLESS = ["@ann thanks - really", "@bo.bsky.social: hi", "-7", "+3.5e2", "-", "#blessed", "a=b"]
+
+
+@pytest.mark.parametrize(("suffix", "delimiter"), [("csv", ","), ("tsv", "\t")])
+def test_formulas_are_defused_in_every_column_unless_verbatim(run, detector, suffix, delimiter):
+    texts = FORMULAS + HARMLESS
+    pd.DataFrame({"text": texts, "=note": texts}).to_parquet("in.parquet")
+
+    def written(*options):
+        err = run("predict", detector, "in.parquet", "-o", f"out.{suffix}", *options).err
+        with Path(f"out.{suffix}").open(newline="") as file:
+            return [row[:2] for row in csv.reader(file, delimiter=delimiter)], err
+
+    rows, err = written()
+    safe = [f"'{text}" for text in FORMULAS] + HARMLESS
+    assert rows == [["text", "'=note"], *([text, text] for text in safe)]
+    assert f"does not run them: {2 * len(FORMULAS)};" in err
+    assert written("--verbatim")[0] == [["text", "=note"], *([text, text] for text in texts)]
+
+
+@given(st.text(st.sampled_from("=+-@#'(). \t\r\n1eA|!")))
+def test_no_text_is_left_a_formula(text):
+    safe = defused(text)
+    assert safe in (text, f"'{text}")
+    assert restored(safe) == text or text.startswith("'")
+    first, rest = safe.strip()[:1], safe.strip()[1:]
+    assert first != "="
+    if first in ("+", "-"):  # at most a number follows
+        assert set(rest) <= set("1.e+-")
+        assert not set(rest.replace("e+", "").replace("e-", "")) & set("+-")
+    if first == "@":
+        assert "A(" not in rest
+
+
+@given(
+    st.floats(allow_nan=False, allow_infinity=False),
+    st.from_regex(r"@\w+ [a-z ,.]*", fullmatch=True),
+)
+def test_numbers_and_mentions_are_left_alone(number, post):
+    assert (defused(str(number)), defused(post)) == (str(number), post)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_a_spreadsheet_runs_no_cell():
+    table = pd.DataFrame({"text": FORMULAS + HARMLESS})
+    Destination("safe.csv").write([table])
+    Destination("exact.csv", verbatim=True).write([table])
+    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
+    # Commas, double quotes, UTF-8, from line 1; a quoted field may be a formula, and is evaluated.
+    reading = "--infilter=CSV:44,34,76,1,,0,false,true,false,false,false,0,true"
+    command = ["soffice", profile, "--headless", reading, "--convert-to", "xlsx"]
+    subprocess.run([*command, "safe.csv", "exact.csv"], check=True, capture_output=True)
+    safe, exact = (
+        {cell.data_type for [cell] in openpyxl.load_workbook(f"{name}.xlsx").active.rows}
+        for name in ("safe", "exact")
+    )
+    assert "f" in exact
+    assert safe == {"s", "n"}
+
+
+def test_a_terminal_is_sent_no_codes(run, detector, monkeypatch):
+    command = "predict", detector, "--text", "\x1b[2Jgone"
+    assert "\x1b[2J" in run(*command).out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert r"\x1b[2Jgone" in run(*command).out
 
 
 @pytest.mark.parametrize(

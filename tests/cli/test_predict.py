@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import gzip
 import io
 import json
@@ -11,9 +12,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sarcflow
 from sarcflow.ingest.batching import BATCH_ROWS
+from sarcflow.preprocess.language import in_another_language, languages_of
 
 ADDED = ["sarcasm_score", "self_tagged", "predicted_sarcastic"]
 
@@ -35,6 +39,86 @@ def test_an_empty_text_gets_an_empty_score(saved):
     assert scored["sarcasm_score"].between(0, 1).tolist() == [False, True, False, False]
     assert scored["sarcasm_score"].isna().tolist() == [True, False, True, True]
     assert scored["predicted_sarcastic"].tolist() == [False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_tagged"),
+    [
+        ("read example.org/faq#sarcasm", False),
+        ("try https://example.org/?next=/s", False),
+        ("it peaks at 3.5 Gbit /s", False),
+        ("now <s>free</s>", False),
+        ("honestly, this isn't #sarcasm", False),
+        ("is that #sarcasm?", False),
+        ("there is so much #sarcasm here", False),
+        ("only waited 3 hours /s", True),
+        ("great plan </s>", True),
+        ("love it #not #sarcasm", True),
+        ("love it #sarcasm https://example.org", True),
+        ("https://example.org lovely. #sarcasm but true", True),
+    ],
+)
+def test_only_a_real_mark_is_a_self_tag(saved, text, is_tagged):
+    assert sarcflow.load(saved).predict(text)["self_tagged"].item() is is_tagged
+
+
+SPANISH = [
+    "Qué maravilla, otra vez llega tarde el tren de la mañana",
+    "Muchas gracias por la ayuda, el pedido llegó muy rápido",
+]
+OTHERS = ["Vielen Dank, das Essen war wirklich sehr gut", "Спасибо, поезд опять опоздал на час"]
+ENGLISH = [
+    "Lovely, the morning train is late again",
+    "lol ok",
+    "🙄🙄",
+    "bruh fr no cap",
+    "¯\\_(ツ)_/¯",
+]
+
+
+def knowing(detector, languages):
+    trained_on = {key: value for key, value in detector.trained_on.items() if key != "languages"}
+    trained_on |= {"languages": languages} if languages else {}
+    return sarcflow.Predictor(dataclasses.replace(detector, trained_on=trained_on))
+
+
+def test_rows_that_get_no_score_are_counted_by_reason(trained, caplog):
+    texts = [*ENGLISH, *SPANISH, *OTHERS, "[deleted]", " [removed]", "word " * 20_001]
+    scores = knowing(trained("cbow"), ["en"]).predict(texts)["sarcasm_score"]
+    assert scores.notna().tolist() == [True] * 5 + [False] * 7
+    assert caplog.messages == [
+        "Rows with no score: 2 (no text), 1 (over 100,000 characters), "
+        "4 (in a language other than en)."
+    ]
+
+
+def test_a_detector_scores_the_language_that_it_learned():
+    posts = pd.DataFrame({"text": [f"{text} {'ja' * n}" for n in range(1, 21) for text in SPANISH]})
+    predictor = sarcflow.train(posts.assign(label=[1, 0] * 20))
+    scores = predictor.predict([*SPANISH, ENGLISH[0], *OTHERS])["sarcasm_score"]
+    assert scores.notna().tolist() == [True, True, False, False, False]
+
+
+def test_a_stray_post_does_not_teach_a_language():
+    assert languages_of(pd.Series(ENGLISH[:1] * 80 + SPANISH * 10 + OTHERS[:1])) == ["en", "es"]
+
+
+def test_a_detector_that_records_no_language_scores_every_one(trained, caplog):
+    assert knowing(trained("cbow"), None).predict(SPANISH)["sarcasm_score"].notna().all()
+    assert "not in English: 2" in caplog.text
+
+
+@given(st.text(st.characters(codec="utf-8")))
+def test_no_characters_make_a_long_english_post_foreign(noise):
+    post = f"{ENGLISH[0]}, and nobody at the station could tell us why. " * 8 + noise[:40]
+    assert not in_another_language(pd.Series([post]), ["en"]).item()
+
+
+def test_the_share_flagged_is_of_the_posts_that_were_judged(run, detector):
+    status, out, err = run("predict", detector, "--threshold", 0, stdin=b"fine\n[deleted]\n")
+    assert (status, len(table(out))) == (0, 2)
+    assert err.startswith("Read 2 rows from standard input: text from 'text'.\n")
+    assert "Flagged 1 of 1 posts" in err
 
 
 def test_a_string_a_list_and_a_frame_score_alike(saved):

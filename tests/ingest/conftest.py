@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 
 from sarcflow.ingest.source import Source
@@ -24,3 +26,16 @@ def read(save):
         return posts.astype(object).where(posts.notna(), None).to_dict("list")
 
     return read
+
+
+@pytest.fixture
+def said(caplog):
+    """What has been logged since the last call."""
+    caplog.set_level(logging.INFO, "sarcflow")
+
+    def said():
+        text = "\n".join(caplog.messages)
+        caplog.clear()
+        return text
+
+    return said

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -67,6 +68,53 @@ def test_an_archive_in_parts(read, save, tmp_path):
         save(f"data/{name}.js", f"window.YTD.tweets.part{part} = {json.dumps(tweets, indent=2)}")
     assert read(tmp_path)["is_retweet"] == [True, False]
     assert read(tmp_path / "data/tweets.js")["text"] == ["RT @bo: hi"]
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "file"])
+@pytest.mark.parametrize("name", ["tweets", "tweet"])
+def test_an_archives_long_tweets_are_whole(save, tmp_path, form, name):
+    start = "Fish & chips at the station, served as they should be,"
+    notes = {"2024-03-01T09:00:00Z": f"{start} cold.", "2024-03-02T09:00:00Z": f"{start} late."}
+    tweets = [
+        {"id_str": "1", "full_text": "Well…"},
+        {
+            "id_str": "2",
+            "full_text": f"@bo {start.replace('&', '&amp;')}… https://t.co/x",
+            "created_at": "Sat Mar 02 09:00:01 +0000 2024",
+        },
+    ]
+    kept = [{"noteTweet": {"createdAt": at, "core": {"text": text}}} for at, text in notes.items()]
+    save("mine/data/note-tweet.js", f"window.YTD.note_tweet.part0 = {json.dumps(kept)}")
+    wrapped = json.dumps([{"tweet": tweet} for tweet in tweets])
+    file = save(f"mine/data/{name}.js", f"window.YTD.{name}.part0 = {wrapped}")
+    zipped = shutil.make_archive(tmp_path / "twitter", "zip", tmp_path / "mine")
+    source = {"folder": tmp_path / "mine", "zip": zipped, "file": file}[form]
+    [(rows, posts)] = Source(source=str(source)).batches()
+    assert posts["text"].tolist() == rows["full_text"].tolist() == ["Well…", f"@bo {start} late."]
+
+
+def test_a_reddit_reply_finds_its_parent_anywhere_in_the_file(read, said):
+    thread = {"link_id": "t3_x"}
+    dump = json_lines(
+        {"id": "b", "body": "Splendid", "parent_id": "t1_a", **thread},
+        {"id": "a", "body": "Closed again", "parent_id": "t3_x", **thread},
+        {"id": "x", "title": "The pool", "selftext": ""},
+        {"id": "c", "body": "Orphan", "parent_id": "t1_x", **thread},
+    )
+    assert read("a.ndjson", dump)["parent"] == ["Closed again", "The pool", None, None]
+    assert "as a Reddit export: text, id, parent, thread." in said()
+    assert read("a.ndjson", dump, parent_column="")["parent"] == [None] * 4
+
+
+@pytest.mark.parametrize("key", ["data", "tweet", "results"])
+def test_one_wrapped_list_of_objects_is_the_rows(read, key):
+    page = {"count": 2, "errors": [], key: [{"message": "a"}, {"message": "b"}]}
+    assert read("a.json", json.dumps(page, indent=1))["text"] == ["a", "b"]
+    assert read("a.jsonl", json_lines(page, page))["text"] == ["a", "b"] * 2
+
+
+def test_a_post_with_a_list_of_replies_is_one_row(read):
+    assert read("a.json", json_lines({"body": "a", "replies": [{"body": "b"}]}))["text"] == ["a"]
 
 
 def test_a_saved_post_table_reads_back_the_same(read, save, tmp_path):

@@ -2,6 +2,8 @@ import csv
 import gzip
 import io
 import json
+import shutil
+import subprocess
 
 import openpyxl
 import pandas as pd
@@ -189,7 +191,7 @@ TEXTS = st.text(st.characters(codec="utf-8", min_codepoint=9) | st.sampled_from(
 def test_any_text_comes_back_as_it_was_written(read, texts, delimiter, encoding):
     table = as_csv([["text", "label"], *([text, 1] for text in texts)], delimiter=delimiter)
     lines = "\n".join(json.dumps({"text": text}, ensure_ascii=False) for text in texts)
-    assert read("a.csv", table.encode(encoding))["text"] == texts
+    assert read("a.csv", table.encode(encoding), quoted=True)["text"] == texts
     assert read("a.jsonl", lines.encode(encoding))["text"] == texts
 
 
@@ -205,3 +207,75 @@ def test_a_comma_in_a_name_does_not_hide_the_semicolons(read):
 def test_an_unknown_encoding(read):
     with pytest.raises(SarcflowError, match="'ansii' is not an encoding"):
         read("a.csv", "text\nhi\n", encoding="ansii")
+
+
+def test_one_bad_byte_garbles_no_good_row(read, said):
+    content = "\ufefftext\nmerci, déjà vu\n".encode() + "oh 🙄".encode()[:-1] + b"\nbye\n"
+    for saved in (content, content[3:]):
+        with pytest.raises(SarcflowError, match=r"line 3 is not .*set encoding"):
+            read("a.csv", saved)
+        texts = read("a.csv", saved, encoding="utf-8")["text"]
+        assert texts == ["merci, déjà vu", "oh \ufffd", "bye"]
+        assert "could not be read: 1." in said()
+
+
+def test_terminal_codes_are_text(read, said):
+    assert read("a.csv", "text\n\x1b[1mbold\x1b[0m\n")["text"] == ["\x1b[1mbold\x1b[0m"]
+    assert "Windows" not in said()
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_stray_quotes_do_not_join_rows(read, delimiter):
+    content = 'n,text\n1,ok\n2,"So good\n3,a 6 foot"\n'.replace(",", delimiter)
+    with pytest.raises(SarcflowError, match=r"line 3: quotation marks join 2 lines.*set quoted"):
+        read("a.csv", content)
+    assert read("a.csv", content, quoted=False)["text"] == ["ok", '"So good', 'a 6 foot"']
+    assert len(read("a.csv", content, quoted=True)["text"]) == 2
+
+
+@pytest.mark.parametrize("text", ["Dear Ann,\nthanks", "Well\nthanks, Bo", "Go team,\n\nagain"])
+def test_a_real_text_of_several_lines_is_not_doubted(read, text):
+    assert read("a.csv", as_csv([["text", "label"], [text, 1]]))["text"] == [text]
+    assert read("a.csv", as_csv([["id", "text"], [1, text]]))["text"] == [text]
+
+
+def test_in_one_column_a_line_may_open_with_a_quotation_mark(read):
+    lines = ['"Express" they call it', '"never closed', "plain", '"Fast", ha']
+    assert read("a.csv", "\n".join(["text", *lines, '"two\nlines"']))["text"] == [
+        *lines,
+        "two\nlines",
+    ]
+
+
+def test_short_rows_are_kept_and_a_lone_field_is_not_a_post(save, said):
+    path = save("a.csv", "text,stars,note\nfine,5\nTotal: 1\n")
+    [(rows, posts)] = Source(source=str(path)).batches()
+    assert (rows["text"].tolist(), posts["text"].tolist()) == (["fine", "Total: 1"], ["fine", ""])
+    assert "fewer fields than its header: 2, the first at line 2" in said()
+    path = save("a.csv", "n,text,note\n1,42,\nTotal,1\n")
+    assert Source(source=str(path)).read()["text"].tolist() == ["42", ""]
+
+
+def test_a_name_that_is_used_twice_keeps_both_columns(save):
+    [(rows, _)] = Source(source=str(save("a.csv", "Why,text,Why\na,b,c\n"))).batches()
+    assert rows.to_dict("records") == [{"Why": "a", "text": "b", "Why (2)": "c"}]
+
+
+def test_a_sheet_of_notes_is_not_taken_for_the_posts(read):
+    notes, answers = [["Comment"], ["Made in May"]], [["n", "Q2"], [1, "a"], [2, "b"]]
+    book = as_workbook(about=notes, answers=answers)
+    with pytest.raises(SarcflowError, match="'about', 'answers'; set sheet"):
+        read("a.xlsx", book)
+    assert read("a.xlsx", book, text_column="Q2")["text"] == ["a", "b"]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_older_and_open_workbooks(save, read, said, tmp_path, suffix):
+    book = as_workbook(May=[["Survey"], [], ["id", "Review", "label"], [7, "café", 1], [8, 42, 0]])
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, save("a.xlsx", book)]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    posts = read(tmp_path / f"a.{suffix}")
+    assert (posts["id"], posts["text"], posts["label"]) == (["7", "8"], ["café", "42"], [1, 0])
+    assert "sheet 'May'" in said()

@@ -3,24 +3,35 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from sarcflow.api import explanation, shipped
 from sarcflow.api.data import Data, source_of
-from sarcflow.api.scoring import Scoring, checked_threshold
+from sarcflow.api.scoring import Scoring, checked_threshold, verdicts, with_verdicts
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.columns import Columns
 from sarcflow.models.detector import Detector
 from sarcflow.output.destination import Destination
+from sarcflow.registry import add_models
 
 log = logging.getLogger(__name__)
 
 
-def load(folder: str | os.PathLike[str], device: str = "auto") -> "Predictor":
-    """Open `"starter"`, `"starter-large"`, or a detector that training or the workflow saved."""
+def load(
+    folder: str | os.PathLike[str],
+    device: str = "auto",
+    model_file: str | os.PathLike[str] | None = None,
+) -> "Predictor":
+    """Open `"starter"`, `"starter-large"`, or a detector that training or the workflow saved.
+
+    `model_file` is the Python file of a model that is not built in.
+    """
+    if model_file:
+        add_models(Path(model_file).expanduser())
     return Predictor(Detector.load(shipped.folder_of(folder), device))
 
 
@@ -50,10 +61,7 @@ class Predictor:
             posts = pd.Series(posts if isinstance(posts, str | pd.Series) else list(posts))
             posts = posts.to_frame("text")
         table = Columns.checked(columns | {"ignore_labels": True}, "").to_posts(posts)
-        scoring = Scoring(self.detector, threshold)
-        scored = _with_verdicts(posts, scoring.verdicts(table), prefix)
-        scoring.warn()
-        return scored
+        return with_verdicts(posts, verdicts(self.detector, table, threshold), prefix)
 
     def predict_file(
         self,
@@ -113,20 +121,10 @@ class Predictor:
         return verdict | {"threshold": used} | explanation.explain(self.detector, post)
 
 
-def _with_verdicts(rows: pd.DataFrame, verdicts: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    added = verdicts.add_prefix(prefix)
-    for name in added.columns.intersection(rows.columns):
-        raise SarcflowError(
-            f"The input already has a column '{name}'; rename it, or set prefix to give the "
-            "new columns other names."
-        )
-    return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
-
-
 def _scored(batches: Iterable[Chunk], scoring: Scoring, prefix: str) -> Iterator[pd.DataFrame]:
     from tqdm import tqdm
 
     with tqdm(desc="scoring", unit=" posts", leave=False, disable=None) as progress:
         for rows, posts in batches:
-            yield _with_verdicts(rows, scoring.verdicts(posts), prefix)
+            yield with_verdicts(rows, scoring.verdicts(posts), prefix)
             progress.update(len(rows))

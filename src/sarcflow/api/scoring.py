@@ -75,6 +75,26 @@ class Scoring:
         return scorable
 
 
+def verdicts(
+    detector: Detector, posts: pd.DataFrame, threshold: float | None = None
+) -> pd.DataFrame:
+    """For one table, with a warning of the rows that got no score."""
+    scoring = Scoring(detector, threshold)
+    found = scoring.verdicts(posts)
+    scoring.warn()
+    return found
+
+
+def with_verdicts(rows: pd.DataFrame, found: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
+    added = found.add_prefix(prefix)
+    for name in added.columns.intersection(rows.columns):
+        raise SarcflowError(
+            f"The input already has a column '{name}'; rename it, or set prefix to give the "
+            "new columns other names."
+        )
+    return rows.assign(**{name: column.to_numpy() for name, column in added.items()})
+
+
 def checked_threshold(given: float | None) -> float | None:
     if given is not None and not 0 <= given <= 1:
         raise SarcflowError(f"The threshold {given} is not a score; give one from 0 to 1.")

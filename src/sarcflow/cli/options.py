@@ -61,6 +61,9 @@ def add_detector(command: argparse.ArgumentParser) -> None:
     command.add_argument("detector", metavar="DETECTOR", help="a folder, starter or starter-large")
     command.add_argument("--threshold", type=float, help="flag from this score, not its own")
     command.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or mps")
+    command.add_argument(
+        "--model-file", metavar="FILE", help="the Python file of a model that is not built in"
+    )
 
 
 def add_data(command: argparse.ArgumentParser, labelled: bool = True) -> None:

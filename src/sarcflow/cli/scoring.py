@@ -68,6 +68,7 @@ def register(commands: Commands) -> None:
 def predict(
     detector: str,
     device: str,
+    model_file: str | None = None,
     data: str | None = None,
     texts: list[str] | None = None,
     **options: Any,
@@ -82,7 +83,7 @@ def predict(
     if context and not texts:
         name = next(iter(context))
         raise SarcflowError(f"--{name} goes with --text; for a file, set {name}_column.")
-    predictor = sarcflow.load(detector, device)
+    predictor = sarcflow.load(detector, device, model_file)
     if texts:
         predictor.predict_file(pd.DataFrame({"text": texts} | context), **options)
         return
@@ -92,8 +93,10 @@ def predict(
         predictor.predict_file(file, **options)
 
 
-def explain(detector: str, device: str, as_json: bool = False, **options: Any) -> None:
-    found = sarcflow.load(detector, device).explain(**options)
+def explain(
+    detector: str, device: str, model_file: str | None = None, as_json: bool = False, **options: Any
+) -> None:
+    found = sarcflow.load(detector, device, model_file).explain(**options)
     print(json.dumps(found, indent=2) if as_json else printable(_explanation(found)))
 
 

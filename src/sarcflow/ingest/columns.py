@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 import pandas as pd
 
@@ -65,12 +66,19 @@ class Columns(Settings):
         keys = set(map(_key, names))
         return {field for field in SCHEMA if keys.intersection(map(_key, self.wanted(field)))}
 
+    def names_text(self, names: Iterable[object]) -> bool:
+        return not self._text_keys.isdisjoint(map(_key, names))
+
+    @cached_property
+    def _text_keys(self) -> set[str]:
+        return set(map(_key, self.wanted("text")))
+
     def chosen(self, field: str) -> str | None:
         return getattr(self, f"{field}_column")
 
     def wanted(self, field: str) -> list[str]:
         """The names that would do for `field`, best first."""
-        if self.ignore_labels and field in ("label", "split", "pair"):
+        if self.ignore_labels and field in ("label", "split"):
             return []
         if (chosen := self.chosen(field)) is not None:
             return [chosen] if chosen else []

@@ -8,10 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sarcflow.corpora import collected
 from sarcflow.corpora.catalogue import TWEETS, official, sarc_names
-from sarcflow.corpora.collected import files_in
 from sarcflow.errors import SarcflowError
+from sarcflow.ingest import archive
 from sarcflow.ingest.options import Options
+from sarcflow.ingest.records import records
 from sarcflow.ingest.streams import data_name, is_zip, open_text, open_zip, stored
 
 # Readers are loaded by name, so that a run imports only those that it uses.
@@ -30,6 +32,7 @@ _READERS = {
     "collected": "corpora.collected.batches_of_all",
     "sarc": "corpora.sarc.batches_of_all",
 }
+JSON = ("json_lines", "pushshift", "twitter")
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json_lines"),
@@ -39,7 +42,6 @@ _BY_SUFFIX = {
     ".js": "twitter",
 }
 _KAGGLE_SARC = "train-balanced-sarcasm.csv"  # the files beside it are of no use without SARC's JSON
-_ARCHIVE_FILE = re.compile(r"(?P<kind>tweets?|note-tweet)(-part(?P<part>\d+))?\.js")
 _ABOUT_A_FOLDER = re.compile(r"\.|~\$|_|(readme|licen[cs]e)\b", re.IGNORECASE)
 _SARC_LINE = re.compile(r"[\w ]+\|[\w ]+\|[01]( [01])*\s*")
 _TWEET_KEYS = {
@@ -70,11 +72,11 @@ def recognise(path: Path, options: Options, unbalanced: bool) -> Input:
     if not path.is_file():  # recognising it would use up its first lines
         raise SarcflowError(f"{path} is a pipe or a device; save its content to a file first.")
     if is_zip(path):
-        with open_zip(path) as archive:
-            if archive_files(zipfile.Path(archive)):
+        with open_zip(path) as zipped:
+            if archive.files_in(zipfile.Path(zipped)):
                 return Input([path], "archive")
-    if _ARCHIVE_FILE.fullmatch(path.name):
-        notes = (file for file in archive_files(path.parent) if file.name.startswith("note-"))
+    if archive.FILE_NAME.fullmatch(path.name):
+        notes = filter(archive.holds_notes, archive.files_in(path.parent))
         return Input(list(dict.fromkeys([path, *notes])), "archive")
     if options.format == "sarc" or (options.format is None and _is_sarc(path, options)):
         return Input([*_present(path.parent, ["comments.json"]), path], "sarc")
@@ -99,21 +101,6 @@ def format_of(path: Path, options: Options) -> str:
     return _platform(path, options) if format == "json_lines" else format
 
 
-def has_fixed_columns(path: Path) -> bool:
-    return _by_name(path) in ("delimited", "parquet", "workbook")
-
-
-def archive_files(folder: Any) -> list[Any]:
-    """A Twitter archive's files of tweets in order, given its folder on disk or in a zip."""
-    inside = [entry for entry in folder.iterdir() if entry.is_dir()]
-    for data in (folder, folder / "data", *(entry / "data" for entry in inside)):
-        entries = data.iterdir() if data.is_dir() else ()
-        found = {file: name for file in entries if (name := _ARCHIVE_FILE.fullmatch(file.name))}
-        if found:
-            return sorted(found, key=lambda f: (found[f]["kind"], int(found[f]["part"] or 0)))
-    return []
-
-
 def _by_name(path: Path) -> str | None:
     name = data_name(path)
     return official(name)[0] or _BY_SUFFIX.get(name.suffix.lower())
@@ -130,7 +117,7 @@ def _start(path: Path, options: Options) -> str:
 
 
 def _folder(folder: Path, options: Options, unbalanced: bool) -> Input:
-    if files := files_in(folder):
+    if files := collected.files_in(folder):
         return Input(files, "collected")
     if (kaggle := stored(folder / _KAGGLE_SARC)) and not stored(folder / "comments.json"):
         return Input([kaggle])
@@ -139,7 +126,7 @@ def _folder(folder: Path, options: Options, unbalanced: bool) -> Input:
     for corpus, remotes in TWEETS.items():
         if any(stored(folder / remote.name) for remote in remotes):
             return Input(_present(folder, [remote.name for remote in remotes]), corpus)
-    if files := archive_files(folder):
+    if files := archive.files_in(folder):
         return Input(files, "archive")
     return Input(_like_files(folder, options))
 
@@ -174,8 +161,6 @@ def _present(folder: Path, names: list[str]) -> list[Path]:
 
 def _platform(path: Path, options: Options) -> str:
     """Whose JSON this is, by keys that only that platform uses."""
-    from sarcflow.ingest.records import records
-
     if options.text_column:
         return "json_lines"
     with closing(records(path, options.encoding)) as all_records:

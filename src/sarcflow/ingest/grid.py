@@ -2,8 +2,9 @@
 
 import itertools
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2**14
 
 Cells = Sequence[Any]
+_ASIDE = re.compile(r"sep=|# |```")  # Excel's hint, a comment or a code fence
 
 log = logging.getLogger(__name__)
 
@@ -54,29 +56,44 @@ def is_prose(cells: Cells) -> bool:
 def possible_headers(top: list[Cells], options: Options) -> list[Header]:
     """The rows at which, by shape, a table could start: the first, and any under a title."""
     rows = [
-        Header(position, len(shape(cells)), "text" in options.fields(cells))
+        Header(position, len(shape(cells)), options.names_text(cells))
         for position, cells in enumerate(top)
         if not is_blank(cells)
     ]
     if options.header_row:
         return [row for row in rows if row.position == options.header_row - 1]
+    while len(rows) > 1 and rows[0].width == 1 and _ASIDE.match(str(top[rows[0].position][0])):
+        del rows[0]
     shapes = [
         "a" if is_prose(top[row.position]) and not row.names_text else shape(top[row.position])
         for row in rows
     ]
     possible = rows[:1]
     for i, row in enumerate(rows[1:], 1):
-        above, below = shapes[:i], shapes[i + 1 :]
         as_wide = sum(len(top[other.position]) >= row.width for other in rows[i + 1 :])
-        if "9" in shapes[i] or len(shapes[i]) < row.width or as_wide < len(below) / 2:
-            continue
-        is_set_apart = is_blank(top[row.position - 1])
-        if max(map(len, above)) < row.width and (below or is_set_apart):
-            possible.append(row)
-        elif is_set_apart:
-            could_be_rows = set(above[1:]) & set(below) or (i > 1 and row.width == 1) or not below
-            possible.append(row._replace(doubtful=bool(could_be_rows)))
+        if len(shapes[i]) == row.width and as_wide >= len(rows[i + 1 :]) / 2:
+            is_set_apart = is_blank(top[row.position - 1])
+            verdict = _follows_a_title(shapes[:i], shapes[i], shapes[i + 1 :], is_set_apart)
+            if verdict != "no":
+                possible.append(row._replace(doubtful=verdict == "perhaps"))
     return possible
+
+
+def _follows_a_title(
+    above: list[str], row: str, below: list[str], is_set_apart: bool
+) -> Literal["yes", "perhaps", "no"]:
+    """Whether the rows above are no part of a table that `row` heads. All are given as shapes."""
+    if "9" in row:
+        return "no"
+    if max(map(len, above)) < len(row) and (below or is_set_apart):
+        return "yes"
+    if is_set_apart:
+        could_be_rows = set(above[1:]) & set(below) or (len(row) == 1 and above[1:])
+        return "perhaps" if could_be_rows or not below else "yes"
+    # The last row of words over rows with figures, as under a row of group names.
+    if below and all("9" in other for other in below[:3]) and "9" not in "".join(above):
+        return "yes" if all(" " in other for other in above) and " " not in row else "perhaps"
+    return "no"
 
 
 def chosen_header(possible: list[Header], options: Options, where: str) -> Header:
@@ -102,7 +119,7 @@ def batches(
 ) -> Iterator[Chunk]:
     """`rows` are those under `header`, none blank, and all of its width."""
     names = _names(header)
-    if len(names) == 1 and not options.text_column and not options.fields(names):
+    if len(names) == 1 and not options.names_text(names):
         log.warning(
             f"{names[0][:60]!r} was taken as the header of the only column; if it is a post, "
             "add a header above it."

@@ -31,7 +31,7 @@ def _wrapped_list(record: Record, options: Options) -> str | None:
 
 def _has_text(record: Record, options: Options) -> bool:
     outer = {name.partition(".")[0] for name in options.wanted("text") if "." in name}
-    return bool(outer & record.keys()) or "text" in options.fields(record)
+    return bool(outer & record.keys()) or options.names_text(record)
 
 
 def _rows(path: Path, options: Options) -> Iterator[Sized]:

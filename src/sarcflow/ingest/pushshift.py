@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Account, Batches
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.records import Record, paired_tables, records
@@ -15,7 +16,13 @@ def batches(path: Path, options: Options) -> Batches:
         texts.execute("CREATE TABLE posts (name TEXT PRIMARY KEY, text TEXT)")
         if options.parent_column is None:
             rows = ((_name(row), _text(row)) for row, _ in records(path, options.encoding))
-            texts.executemany("INSERT OR IGNORE INTO posts VALUES (?, ?)", rows)
+            try:
+                texts.executemany("INSERT OR IGNORE INTO posts VALUES (?, ?)", rows)
+            except sqlite3.OperationalError as error:
+                raise SarcflowError(
+                    f"The texts of {path} could not be kept in a temporary file ({error}); make "
+                    'room, or set parent_column to "" to read it without parents.'
+                ) from None
 
         pairs = ((row, _post(row, texts), size) for row, size in records(path, options.encoding))
         yield from paired_tables(pairs)

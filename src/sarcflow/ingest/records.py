@@ -16,11 +16,14 @@ from sarcflow.ingest.streams import MAX_ROW_LENGTH, open_text, row_too_long
 MAX_NESTING = 100  # tweets reach about 10
 
 Record = dict[str, Any]
-_READ_AHEAD = 2**18
+_READ_AHEAD, _LOOK_AHEAD = 2**18, 2**10
 _TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING}"
 _SPACE, _COMMA, _ARRAY_END = map(re.compile, (r"\s*", ",", r"\];?"))
 # An array's start, perhaps as a Twitter archive has it: `window.YTD.tweets.part0 = [`.
 _ARRAY = re.compile(r"(window\.YTD\.[\w.]+\s*=\s*)?\[")
+_KEY = re.compile(r'[{,]\s*"([^"]*)"\s*:')
+_ARRAY_OF_OBJECTS, _OBJECT_END = re.compile(r"\[(?=\s*\{)"), re.compile("}")
+_MOST_WRAPPER_KEYS = 100
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)", re.IGNORECASE)
 _decode = json.JSONDecoder().raw_decode
 
@@ -38,6 +41,8 @@ def records(path: Path, encoding: str | None, stream: Account | None = None) -> 
         scanner = _Scanner(text, path)
         if scanner.skip(_ARRAY):
             yield from scanner.array()
+        elif scanner.is_on_a_long_object():
+            yield from scanner.wrapped_arrays()
         while scanner.next_character():
             try:
                 yield scanner.record()
@@ -73,10 +78,10 @@ class _Scanner:
         self._held, self._at = "", 0
 
     def next_character(self) -> str:
-        """After any white space, which is passed over. Empty at the end of the file."""
+        """After any white space. It holds enough beyond that to match a key against."""
         while True:
             self._pass(_SPACE.match(self._held, self._at))
-            if self._at < len(self._held) or not self._read_more():
+            if self._at + _LOOK_AHEAD < len(self._held) or not self._read_more():
                 return self._held[self._at : self._at + 1]
 
     def skip(self, pattern: re.Pattern[str]) -> bool:
@@ -92,6 +97,29 @@ class _Scanner:
         if not self.skip(_ARRAY_END):
             raise self._refusal("is not valid JSON (a comma or the closing ] is missing)")
 
+    def is_on_a_long_object(self) -> bool:
+        try:
+            self._parse()
+        except SarcflowError:  # any other fault is met again, and reported, by `record`
+            return len(self._held) - self._at >= MAX_ROW_LENGTH
+        return False
+
+    def wrapped_arrays(self) -> Iterator[Sized]:
+        """A wrapper that is too long to hold, as a wrapper for each of its rows."""
+        too_long, has_rows = row_too_long(self._path, self.line), False
+        for _ in range(_MOST_WRAPPER_KEYS):
+            self.next_character()
+            if not (key := _KEY.match(self._held, self._at)):
+                break
+            self._pass(key)
+            if self.skip(_ARRAY_OF_OBJECTS):
+                has_rows = True
+                yield from (Sized({key[1]: [row]}, size) for row, size in self.array())
+            else:
+                self._pass_to(self._parse()[1])
+        if not (has_rows and self.skip(_OBJECT_END)):
+            raise too_long
+
     def record(self) -> Sized:
         value, end = self._parse()
         source = self._held[self._at : end]
@@ -104,8 +132,7 @@ class _Scanner:
             raise self._refusal(_TOO_DEEP)
         if "\\ud" in source or "\\uD" in source:  # half a surrogate pair is JSON, but is not text
             value = json.loads(_ESCAPES.sub(self._whole, source))
-        self.line += source.count("\n")
-        self._at = end
+        self._pass_to(end)
         return Sized(value, len(source))
 
     def is_on_a_cut_line(self) -> bool:
@@ -139,9 +166,12 @@ class _Scanner:
 
     def _pass(self, found: re.Match[str] | None) -> bool:
         if found:
-            self.line += found[0].count("\n")
-            self._at = found.end()
+            self._pass_to(found.end())
         return bool(found)
+
+    def _pass_to(self, end: int) -> None:
+        self.line += self._held.count("\n", self._at, end)
+        self._at = end
 
     def _whole(self, escape: re.Match[str]) -> str:
         if not escape["half"]:

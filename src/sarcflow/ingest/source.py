@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -60,33 +60,37 @@ class Source(Options):
         """`accounts` gains one for each file that has been read."""
         given = self._input()
         if given.format and given.is_read_as_one:
-            return _accounted(formats.reader(given.format)(given.files, self), accounts)
-        chunks = (
-            (path, chunk)
-            for path in given.files
-            for read in [formats.reader(given.format or formats.format_of(path, self))]
-            for chunk in _accounted(read(path, self), accounts)
-        )
-        if given.format or len(given.files) == 1:
-            return (chunk for _, chunk in chunks)
-        return self._as_one_table(chunks)
+            yield from _accounted(formats.reader(given.format)(given.files, self), accounts)
+            return
+        folder = _Folder(self) if not given.format and len(given.files) > 1 else None
+        for path in given.files:
+            format = given.format or formats.format_of(path, self)
+            for chunk in _accounted(formats.reader(format)(path, self), accounts):
+                yield folder.joined(chunk, path, format) if folder else chunk
 
-    def _as_one_table(self, chunks: Iterable[tuple[Path, Chunk]]) -> Iterator[Chunk]:
-        """A folder's files. Those named like train.csv and test.csv keep their splits."""
-        first: tuple[Path, pd.Series] | None = None
-        for path, (rows, named) in chunks:
-            first = first or (path, rows.dtypes)
-            # The keys of JSON may come and go, as they do within one file.
-            if formats.has_fixed_columns(path):
-                if rows.dtypes.to_dict() != first[1].to_dict():
-                    raise SarcflowError(
-                        f"{path} does not have the columns of {first[0]}; read each by itself."
-                    )
-                rows = rows[first[1].index]
-            split = SPLITS.get(re.split(r"[\W_\d]", path.name.lower())[0])
-            if split and "split" not in self.fields(named.columns):
-                named = named.assign(split=split)
-            yield rows, named
+
+class _Folder:
+    """Makes one table of like files. Those named like train.csv and test.csv keep their splits."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._first: tuple[Path, bool, dict[str, Any]] | None = None
+
+    def joined(self, chunk: Chunk, path: Path, format: str) -> Chunk:
+        rows, named = chunk
+        is_json, types = format in formats.JSON, rows.dtypes.to_dict()
+        self._first = self._first or (path, is_json, types)
+        first_path, first_is_json, first_types = self._first
+        if not (is_json and first_is_json):  # whose keys may come and go, as within one file
+            if types != first_types:
+                raise SarcflowError(
+                    f"{path} does not have the columns of {first_path}; read each by itself."
+                )
+            rows = rows[list(first_types)]
+        split = SPLITS.get(re.split(r"[\W_\d]", path.name.lower())[0])
+        if split and "split" not in self._options.fields(named.columns):
+            named = named.assign(split=split)
+        return rows, named
 
 
 def _accounted(batches: Any, accounts: list[Account]) -> Iterator[Chunk]:

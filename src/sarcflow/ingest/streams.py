@@ -18,7 +18,7 @@ from sarcflow.errors import SarcflowError
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 SAMPLE_BYTES = 2**20
-MAX_ROW_LENGTH = 2**24  # characters in a line, a CSV row or a JSON object
+MAX_ROW_LENGTH = 2**23  # characters in a line, a CSV row or a JSON object
 # What editors and spreadsheets save English in. A wider choice makes short files a lottery.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _say_once = functools.cache(logging.getLogger(__name__).warning)

@@ -1,25 +1,19 @@
 """Tweets from API v1.1, API v2 (twarc's pages, stream and flattened forms) and archives."""
 
-import html
 import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from sarcflow.errors import SarcflowError
+from sarcflow.ingest import archive
 from sarcflow.ingest.batching import Account, Batches
-from sarcflow.ingest.formats import archive_files
 from sarcflow.ingest.options import Options
 from sarcflow.ingest.records import Record, paired_tables, records
 from sarcflow.ingest.streams import is_zip, open_zip
 
 _RETWEET = re.compile(r"RT @\w+:? ?")
-_ADDRESSEES = re.compile(r"(@\w+ )*")
-_NOT_WORDING = re.compile(r"https?://\S*|@\w+|\W")
-_OPENING_LETTERS = 20
 # What a stream or a search sends in between tweets.
 _NOTICES = {
     *("errors", "meta", "__twarc", "limit", "delete", "scrub_geo", "warning", "disconnect"),
@@ -34,12 +28,12 @@ def batches(path: Path, options: Options) -> Batches:
 def batches_of_all(files: list[Path], options: Options) -> Batches:
     """Files of tweets, and any in which an archive keeps the whole of its long ones."""
     if is_zip(files[0]):
-        with open_zip(files[0]) as archive:
-            if inside := archive_files(zipfile.Path(archive)):
+        with open_zip(files[0]) as zipped:
+            if inside := archive.files_in(zipfile.Path(zipped)):
                 return (yield from batches_of_all(inside, options))
     account = Account(platform="Twitter")
-    note_files = [file for file in files if file.name.startswith("note-tweet")]
-    notes = _Notes(note_files, options)
+    note_files = list(filter(archive.holds_notes, files))
+    notes = archive.Notes(note_files, options)
     tweets = (
         tweet
         for file in files
@@ -50,50 +44,8 @@ def batches_of_all(files: list[Path], options: Options) -> Batches:
     return account
 
 
-class _Notes:
-    """An archive's long tweets. They bear ids of their own, so only their wording links them."""
-
-    def __init__(self, files: list[Path], options: Options) -> None:
-        self._by_opening: dict[str, list[tuple[str, Any]]] = {}
-        for file in files:
-            for record, _ in records(file, options.encoding):
-                try:
-                    text, time = (
-                        record["noteTweet"]["core"]["text"],
-                        record["noteTweet"].get("createdAt"),
-                    )
-                    opening = _wording(text)[:_OPENING_LETTERS]
-                except (KeyError, TypeError):
-                    raise SarcflowError(
-                        f"{file} does not hold long tweets as Twitter writes them; remove it."
-                    ) from None
-                self._by_opening.setdefault(opening, []).append((text, time))
-
-    def whole(self, text: str, time: str | None) -> str | None:
-        """The whole of a tweet that was cut short, if a note holds it."""
-        if not self._by_opening or "\u2026" not in text:
-            return None
-        start = _wording(text)
-        alike = self._by_opening.get(start[:_OPENING_LETTERS], [])
-        found = [note for note in alike if _wording(note[0]).startswith(start)]
-        if not found:
-            return None
-        whole, _ = min(found, key=lambda note: _seconds_between(note[1], time))
-        addressees = _ADDRESSEES.match(text)  # which a reply's note leaves out
-        return addressees[0] + whole if addressees and not whole.startswith("@") else whole
-
-
-def _wording(text: str) -> str:
-    return _NOT_WORDING.sub("", html.unescape(text))
-
-
-def _seconds_between(*times: str | None) -> float:
-    first, second = (pd.to_datetime(time, utc=True, errors="coerce") for time in times)
-    return 0 if pd.isna(first) or pd.isna(second) else abs((first - second).total_seconds())
-
-
 def _tweets(
-    path: Path, options: Options, notes: _Notes, account: Account
+    path: Path, options: Options, notes: archive.Notes, account: Account
 ) -> Iterator[tuple[Record, Record, int]]:
     """Each tweet as it came, as a post, and its share of the file's characters."""
     for number, (record, characters) in enumerate(records(path, options.encoding, account), 1):

@@ -104,8 +104,8 @@ def _other_sheets(content: io.BytesIO) -> Iterator[_Sheet]:
 
     book = CalamineWorkbook.from_filelike(content)
     for sheet in book.sheets_metadata:
-        cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-        rows = (list(map(value, row)) for row in cells)
+        found = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        rows = (list(map(value, row)) for row in found.to_python(skip_empty_area=False))
         yield sheet.name, sheet.visible == SheetVisibleEnum.Visible, rows
 
 

@@ -39,21 +39,31 @@ def languages_of(texts: pd.Series) -> list[str]:
 def in_another_language(texts: pd.Series, known: Collection[str]) -> pd.Series:
     """Where a text is confidently in a language, and little of it is in a `known` one."""
     near = set(known).union(*(kin for kin in _KIN if kin.intersection(known)))
-    found = map(_languages, texts.tolist())
-    return pd.Series([bool(one) and near.isdisjoint(one) for one in found], texts.index, dtype=bool)
+
+    def is_other(text: str) -> bool:
+        guesses = (_languages(text, expected) for expected in known)
+        return all(found and near.isdisjoint(found) for found in guesses)
+
+    return pd.Series(list(map(is_other, texts.tolist())), texts.index, dtype=bool)
 
 
-def _languages(text: str) -> list[str]:
+def _languages(text: str, expected: str | None = None) -> list[str]:
     """Commonest first, or none if in doubt. CLD2 is fast enough to run on every post scored."""
     prose = _NOT_PROSE.sub(" ", text[:_OPENING])
-    words = len(set(_WORD.findall(prose.lower())))
-    in_another_script = len(set(_NON_LATIN_LETTER.findall(prose))) >= _FEWEST_WORDS
-    if words < _FEWEST_WORDS and not in_another_script:
-        return []
-    is_ample = words > _FEWEST_WORDS or in_another_script
-    is_sure, _, parts = pycld2.detect(prose, isPlainText=True, bestEffort=is_ample)
-    codes = [code for _, code, percent, _ in parts if is_sure and percent >= _LEAST_PERCENT]
-    return [code for code in codes if code != "un" and not code.startswith("xx-")]  # a bare script
+    # A short text gets a best guess only if it must beat a language that has a head start.
+    hints = {"hintLanguage": expected, "bestEffort": True} if expected else {}
+    is_sure, _, parts = pycld2.detect(prose, isPlainText=True, **hints)
+    codes = [
+        code
+        for _, code, percent, _ in parts
+        if is_sure and percent >= _LEAST_PERCENT and code != "un" and not code.startswith("xx-")
+    ]
+    return codes if codes == [expected] or _says_enough(prose) else []
+
+
+def _says_enough(prose: str) -> bool:
+    units = (set(pattern.findall(prose.lower())) for pattern in (_WORD, _NON_LATIN_LETTER))
+    return any(len(found) >= _FEWEST_WORDS for found in units)
 
 
 def not_english(texts: pd.Series, stated: pd.Series, odds: float) -> pd.Series:
