@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from sarcflow.errors import SarcflowError
@@ -18,6 +19,8 @@ SCHEMA = {
     "split": "str",
 }
 SPLITS = ("train", "validation", "test")
+# What a row of a sample adds: which post it is, how many it stands for, and of how many in all.
+SAMPLE_COLUMNS = KEY, WEIGHT, POPULATION = "sample_key", "sample_weight", "sample_of"
 
 
 def as_posts(table: pd.DataFrame) -> pd.DataFrame:
@@ -52,6 +55,10 @@ def _check_values(column: pd.Series, allowed: tuple[object, ...]) -> None:
 def labels(posts: pd.DataFrame) -> "pd.Series[int]":
     """The labels as plain integers, for rows that all have one."""
     return posts["label"].astype("int64")
+
+
+def weights_of(posts: pd.DataFrame) -> np.ndarray:
+    return posts[WEIGHT].to_numpy(float) if WEIGHT in posts else np.ones(len(posts))
 
 
 def thread_of(posts: pd.DataFrame) -> "pd.Series[str]":
