@@ -103,7 +103,7 @@ def settle(rules: Iterable[Any], folders: Iterable[str]) -> None:
             os.utime(stamp, ns=(due, due))
         return due
 
-    CLOCK.write_text(str(time.time_ns()))  # Snakemake excuses an input whose content it has seen
+    CLOCK.write_text("Not empty, or Snakemake would excuse it by its checksum.\n")
     os.utime(CLOCK, ns=(_CURRENT, _CURRENT))
     for output in makers:
         time_of(output)
