@@ -23,8 +23,8 @@ def test_usual_names_in_any_case_and_no_other_columns():
 
 
 def test_label_spellings():
-    yes = [1, 1.0, "1.0", True, "TRUE", " Yes ", "Sarcastic"]
-    no = [0, "0", False, "no", "Not sarcastic", "non-sarcastic", "not_sarcastic"]
+    yes = [1, 1.0, "1.00E+00", True, "TRUE", " Yes ", "Sarcastic"]
+    no = [0, "0.0", False, "no", "Not sarcastic", "non-sarcastic", "not_sarcastic"]
     labels = posts({"text": "hi", "label": [*yes, *no, None, "", "NA"]})["label"]
     assert labels.fillna(-1).tolist() == [1] * 7 + [0] * 7 + [-1] * 3
 

@@ -108,8 +108,9 @@ def test_a_title_does_not_make_one_column_of_a_table(read):
 
 def test_a_txt_file_is_a_table_by_its_shape(read):
     assert read("a.txt", "n\tFeedback\r\n1\ta\r\n".encode("utf-16"))["text"] == ["a"]
-    with pytest.raises(SarcflowError, match="among 'n', 'Q1'"):
-        read("a.txt", "n\tQ1\n1\ta\n")
+    for content in ("n\tQ1\n1\ta\n", "n,Q1\n1,a\n"):
+        with pytest.raises(SarcflowError, match="among 'n', 'Q1'"):
+            read("a.txt", content)
     lines = ["hello", "Text", "yes,please", "one\ttab"]
     assert read("a.txt", "\n".join(lines))["text"] == lines
 

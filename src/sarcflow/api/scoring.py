@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.errors import SarcflowError
+from sarcflow.evaluation.texts import is_too_long
 from sarcflow.ingest.batching import batched
 from sarcflow.ingest.values import GONE, MAX_POST_LENGTH
 from sarcflow.models.detector import Detector
@@ -58,10 +59,9 @@ class Scoring:
             )
 
     def _scorable(self, posts: pd.DataFrame) -> pd.Series:
-        too_long = [posts[part].str.len() > MAX_POST_LENGTH for part in ("text", "parent")]
         reasons = {
             "no text": ~has_text(posts),
-            f"over {MAX_POST_LENGTH:,} characters": too_long[0] | too_long[1],
+            f"over {MAX_POST_LENGTH:,} characters": is_too_long(posts),
         }
         if self._languages is None:
             self._not_english += int(in_another_language(posts["text"], ["en"]).sum())

@@ -10,7 +10,7 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest import values
 from sarcflow.ingest.columns import Columns, ambiguous
-from sarcflow.posts import SCHEMA, as_posts
+from sarcflow.posts import SAMPLE_COLUMNS, SCHEMA, as_posts
 
 _TWEET_COLUMNS = ("lang", "is_retweet")
 _FEWEST_THREADS = 5  # a fifth of them are held out
@@ -40,7 +40,9 @@ class Conversion:
         self.filled.update(posts.columns[posts.notna().any()])
         if "parent" in posts and "thread" not in posts:
             posts["thread"] = _threads(posts["parent"])
-        if all(list(table.columns).count(name) == 1 for name in _TWEET_COLUMNS):
+        if _has_each_once(table, SAMPLE_COLUMNS):
+            posts = posts.assign(**{name: values.strings(table[name]) for name in SAMPLE_COLUMNS})
+        if _has_each_once(table, _TWEET_COLUMNS):
             posts["lang"] = values.strings(table["lang"])
             posts["is_retweet"] = values.strings(table["is_retweet"]).str.lower().isin(values.YES)
         return as_posts(posts if "id" in posts else posts.assign(id=None))
@@ -65,7 +67,7 @@ class Conversion:
         """`table` with a column for each wanted name, such as `record.text`, inside an object."""
         for name in (name for field in SCHEMA for name in self.columns.wanted(field)):
             outer, *keys = name.split(".")
-            if keys and name not in table and list(table.columns).count(outer) == 1:
+            if keys and name not in table and _has_each_once(table, [outer]):
                 cells = table[outer].tolist()
                 for key in keys:
                     cells = [cell.get(key) if isinstance(cell, dict) else None for cell in cells]
@@ -158,6 +160,10 @@ class Conversion:
         log.warning(f"{cause}. It was not used.")
         del self.used["pair"]
         return pd.Series(None, posts.index, dtype="str")
+
+
+def _has_each_once(table: pd.DataFrame, names: Iterable[str]) -> bool:
+    return all(list(table.columns).count(name) == 1 for name in names)
 
 
 def _holds_objects(column: pd.Series) -> bool:

@@ -83,7 +83,10 @@ def _is_table(path: Path, options: Options) -> bool:
     is_regular = sum(len(row) == len(rows[0]) for row in rows[1:]) > (len(rows) - 1) / 2
     if layout.delimiter == "\t":  # prose has commas, but no tabs
         return header.names_text or is_regular
-    return header.names_text and (is_regular or not grid.is_prose(rows[0]))
+    if header.names_text:
+        return is_regular or not grid.is_prose(rows[0])
+    heads_figures = all(("9" in grid.shape(row)) == bool(i) for i, row in enumerate(rows[:4]))
+    return is_regular and heads_figures and not grid.is_prose(rows[0])
 
 
 def _layout(path: Path, options: Options) -> _Layout:
@@ -189,8 +192,8 @@ def _check_quotes(records: _Records, width: int, delimiter: str) -> None:
     """Two stray quotation marks make valid CSV of the whole rows between them."""
     between = re.escape(delimiter) + ("" if delimiter == "\t" else "(?! )")
     rows = [re.split(between, line.rstrip("\r\n")) for line in records.lines if line.strip()]
-    # One comma a line is too little to go by, so both cells of such lines must be alike.
-    compared = 2 if width == 2 and delimiter != "\t" else 1
+    # Texts hold commas, so such lines must also start alike, or be alike if they have only one.
+    compared = 0 if delimiter == "\t" else 2 if width == 2 else 1
     shapes = {grid.shape(row[:compared]) for row in rows}
     if len(rows) > 1 and len(shapes) == 1 and all(len(row) == width for row in rows):
         raise records.refusal(

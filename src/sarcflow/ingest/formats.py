@@ -44,10 +44,12 @@ _BY_SUFFIX = {
 _KAGGLE_SARC = "train-balanced-sarcasm.csv"  # the files beside it are of no use without SARC's JSON
 _ABOUT_A_FOLDER = re.compile(r"\.|~\$|_|(readme|licen[cs]e)\b", re.IGNORECASE)
 _SARC_LINE = re.compile(r"[\w ]+\|[\w ]+\|[01]( [01])*\s*")
-_TWEET_KEYS = {
-    *("id_str", "edit_history_tweet_ids", "referenced_tweets"),
-    *("__twarc", "includes", "matching_rules"),
-}
+_TWEET_KEYS = {"id_str", "edit_history_tweet_ids", "referenced_tweets", "__twarc"}
+_TWEET_KEY_SETS = [
+    {"author_id", "conversation_id", "text"},
+    {"data", "includes"},
+    {"data", "matching_rules"},
+]
 _STREAM_NOTICES = {"delete", "limit", "errors"}
 
 
@@ -66,7 +68,7 @@ def reader(format: str) -> Callable[[Any, Options], Iterable[Any]]:
 
 
 def recognise(path: Path, options: Options, unbalanced: bool) -> Input:
-    """Quick: it goes by names, and reads no more than a line."""
+    """Quick: it goes by names, and reads only a file's start."""
     if path.is_dir():
         return _folder(path, options, unbalanced)
     if not path.is_file():  # recognising it would use up its first lines
@@ -171,5 +173,5 @@ def _platform(path: Path, options: Options) -> str:
     inner = inner[0] if isinstance(inner, list) else inner
     keys = first.keys() | (inner.keys() if isinstance(inner, dict) else set())
     is_notice = len(first) == 1 and first.keys() <= _STREAM_NOTICES
-    is_tweet = _TWEET_KEYS & keys or {"author_id", "conversation_id", "text"} <= keys
+    is_tweet = _TWEET_KEYS & keys or any(some <= keys for some in _TWEET_KEY_SETS)
     return "twitter" if is_tweet or is_notice else "json_lines"

@@ -54,7 +54,9 @@ def spellings(column: pd.Series) -> set[str]:
 
 def spelling(value: object) -> str:
     """A label without the differences that carry no meaning, such as a spreadsheet's 1.0."""
-    return re.sub(r"(?<=[a-z])[\s_-]+|[.,]0{1,2}$", "", str(value).strip().casefold())
+    return re.sub(
+        r"(?<=[a-z])[\s_-]+|([.,]0{1,2}|(\.0+)?e\+?0+)$", "", str(value).strip().casefold()
+    )
 
 
 def _string(value: object) -> str | None:

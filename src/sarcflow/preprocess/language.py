@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 import pycld2
 
+from sarcflow.preprocess.tokenize import without_addresses
+
 # Twitter's codes for a tweet in which it found no language: only media, hashtags or emoji, say.
 _UNDETERMINED = ["", "art", "qam", "qct", "qht", "qme", "qst", "und", "zxx"]
 _NOT_WORDS = re.compile(r"#\w+|[^\w'\u2019]|[\d_]")
 
-_NOT_PROSE = re.compile(
-    # Links, handles and tags, then symbols. Many scripts have vowel signs that \w does not match.
-    r"https?://\S+|www\.\S+|(?:[@#&]|\b[ru]/)\w+|[^\w '\u2019.,\u0300-\u1fff]"
-)
+# Tags, forums, entities and symbols. Many scripts have vowel signs that \w does not match.
+_NOT_PROSE = re.compile(r"(?:[#&]|\br/)\w+|[^\w '\u2019.,\u0300-\u1fff]")
 _WORD, _NON_LATIN_LETTER = re.compile(r"[^\W\d_]{2,}"), re.compile(r"[^\W\d_\0-\u036f]")
 _FEWEST_WORDS = 4  # different ones: fewer are often a name, slang or a face
 _LEAST_PERCENT = 25  # of a post: less is a name or an "RT"
@@ -49,7 +49,7 @@ def in_another_language(texts: pd.Series, known: Collection[str]) -> pd.Series:
 
 def _languages(text: str, expected: str | None = None) -> list[str]:
     """Commonest first, or none if in doubt. CLD2 is fast enough to run on every post scored."""
-    prose = _NOT_PROSE.sub(" ", text[:_OPENING])
+    prose = _NOT_PROSE.sub(" ", without_addresses(text[:_OPENING]))
     # A short text gets a best guess only if it must beat a language that has a head start.
     hints = {"hintLanguage": expected, "bestEffort": True} if expected else {}
     is_sure, _, parts = pycld2.detect(prose, isPlainText=True, **hints)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from sarcflow.preprocess.tokenize import LINK
 from sarcflow.settings import Settings
 
 Tag = Annotated[str, StringConstraints(pattern=r"^#?\w+$")]
@@ -13,9 +14,9 @@ Tag = Annotated[str, StringConstraints(pattern=r"^#?\w+$")]
 # Not the end of "km/s", nor the start of "/science".
 _SLASH_S = r"(?:\(/s\)|\[/s\]|</s>|(?<![\w/])/s(?:arcasm)?(?![\w/]))"
 _CLOSING_SLASH_S = re.compile(rf"{_SLASH_S}[^\w/]*$", re.IGNORECASE)
-# What looks like a mark, but belongs to a link, a unit or HTML's strike-through.
+# What looks like a mark, but belongs to a bare address, a unit or HTML's strike-through.
 _LOOKALIKE = re.compile(
-    r"""(?:https?://|www\.)\S+ | \.[a-z]{2,4}/\S{2,}
+    r"""\.[a-z]{2,4}/\S{2,}
     | \d\s?(?:[kmgt]?i?b(?:its?|ytes?)?|[kcm]?m|ft|mi|rad|ml|frames|req\w*|ops)\s/s\b
     | <s>[^<]*</s>""",
     re.IGNORECASE | re.VERBOSE,
@@ -50,7 +51,7 @@ class Marks(Settings):
         """Whether the author marked the post as sarcastic."""
         if not (self._sarcastic.search(text) or ("/" in text and _CLOSING_SLASH_S.search(text))):
             return False  # most posts
-        text = _LOOKALIKE.sub("0", text)
+        text = _LOOKALIKE.sub("0", LINK.sub("0", text))
         tags = self._sarcastic.finditer(text)
         return bool(_CLOSING_SLASH_S.search(text)) or not all(map(_is_spoken_of, tags))
 
