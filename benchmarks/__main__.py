@@ -23,6 +23,7 @@ ROWS = {
     "text": (predict.one_text, [1]),
     "analysis": (analysis.commands, [1_000, 5_000_000]),
     "coverage": (analysis.coverage, [200]),
+    "tailoring": (analysis.tailoring, [200]),
     "idle": (idle.sample, [0]),
     "paper": (paper.main_balanced, [77_351]),
 }

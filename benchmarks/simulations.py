@@ -12,9 +12,11 @@ import pandas as pd
 import sarcflow
 from benchmarks.inputs import real
 from sarcflow.evaluation import shares
+from sarcflow.evaluation.metrics import summary
 from sarcflow.models.detector import Detector
+from sarcflow.models.tailored import corrected, correction, scores_and_vectors
 
-_INTERVALS = 2_000
+_INTERVALS, _TAILORINGS = 2_000, 50
 _GROUPS = [0.02, 0.1, 0.4]  # where the posts are cut, in order of length
 
 
@@ -34,6 +36,25 @@ def coverage(detector: Detector, posts: pd.DataFrame, size: int) -> str:
         f"mean estimate {ours[:, 0, 0].mean():.1%}; covers {whole:.1%} "
         f"(groups {min(groups):.1%} to {max(groups):.1%}); "
         f"width {width:.1%}, against {width_alone:.1%} ({1 - width / width_alone:.0%} narrower)"
+    )
+
+
+def tailoring(detector: Detector, posts: pd.DataFrame, size: int) -> str:
+    """What `train --from` changes on the posts that were not labelled, on average."""
+    truth = posts["label"].to_numpy(int)
+    scores, vectors = scores_and_vectors(detector.model, detector.features(posts))
+    before, after = [], []
+    for rows, weights in _draws(scores, size, _TAILORINGS):
+        rest = np.setdiff1d(np.arange(len(posts)), rows)
+        change = correction(scores[rows], vectors[rows], truth[rows], weights)
+        before.append(summary(truth[rest], scores[rest], 0.5))
+        after.append(summary(truth[rest], corrected(change, scores, vectors)[rest], 0.5))
+    old, new = pd.DataFrame(before), pd.DataFrame(after)
+    gains = new["roc_auc"] - old["roc_auc"]
+    return (
+        f"ROC AUC {old['roc_auc'].mean():.3f} to {new['roc_auc'].mean():.3f} "
+        f"({gains.mean():+.3f}; worse in {(gains < 0).mean():.0%} of draws); calibration error "
+        f"{old['calibration_error'].mean():.3f} to {new['calibration_error'].mean():.3f}"
     )
 
 
@@ -62,7 +83,7 @@ def main(name: str, corpus: str, size: str, detector: str = "starter") -> None:
     posts = real(corpus).dropna(subset="label")
     if (testing := posts["split"] == "test").any():
         posts = posts[testing]
-    simulate = {"coverage": coverage}[name]
+    simulate = {"coverage": coverage, "tailoring": tailoring}[name]
     print(simulate(sarcflow.load(detector).detector, posts.reset_index(drop=True), int(size)))
 
 

@@ -37,7 +37,7 @@ def test_posts_of_one_thread_are_no_more_evidence_than_one():
 def test_weights_count_as_in_scikit_learn():
     random = np.random.default_rng(0)
     labels, scores, weights = random.integers(2, size=99), random.random(99), random.random(99)
-    found = figures(labelled(labels), scores.round(1), 0.5, weights)
+    found = figures(labelled(labels).assign(sample_weight=weights), scores.round(1), 0.5)
     assert [found["roc_auc"], found["accuracy"]] == pytest.approx(
         [
             roc_auc_score(labels, scores.round(1), sample_weight=weights),

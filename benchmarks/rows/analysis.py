@@ -1,5 +1,6 @@
 """The analyst's loop: what each command costs, and how right its answers are."""
 
+import functools
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,10 @@ from benchmarks.inputs import WORK, grown, split_csv
 from benchmarks.measure import Result, check, measure, once
 
 # None of these posts is among those that the starter learned from.
-LEFT_OUT = ("wallace", "isarcasmeval", "ghosh")
+_LEFT_OUT = {
+    "coverage": ("isarcasmeval", "wallace", "ghosh"),
+    "tailoring": ("wallace", "mustard"),
+}
 
 _SECONDS_A_YEAR = 365 * 86_400
 
@@ -51,7 +55,10 @@ def _scored(size: int) -> Path:
     return file
 
 
-def coverage(labels: int) -> Iterator[Result]:
-    for corpus in LEFT_OUT:
-        cost = once(sys.executable, "-m", "benchmarks.simulations", "coverage", corpus, labels)
-        yield Result(f"Intervals, {corpus}", labels, cost, note=cost.output.splitlines()[-1])
+def _simulated(name: str, labels: int) -> Iterator[Result]:
+    for corpus in _LEFT_OUT[name]:
+        cost = once(sys.executable, "-m", "benchmarks.simulations", name, corpus, labels)
+        yield Result(f"Simulated {name}, {corpus}", labels, cost, note=cost.output.splitlines()[-1])
+
+
+coverage, tailoring = (functools.partial(_simulated, name) for name in _LEFT_OUT)

@@ -9,6 +9,7 @@ from sarcflow.api.scored import Scored, fingerprints
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.evaluation.shares import LEVELS, levels_of
 from sarcflow.ingest.dates import PERIODS, DateOrder, Periods
+from sarcflow.posts import KEY
 
 MAX_GROUPS = 100_000
 _HIGHEST_POSTS = 20
@@ -118,7 +119,9 @@ class _Search:
     """
 
     def __init__(self, answers: pd.DataFrame) -> None:
-        self._answers, self._copies = answers, answers["key"].value_counts()
+        keys = np.array([int(key.removeprefix("k"), 16) for key in answers[KEY]], np.uint64)
+        self._answers = answers.assign(key=keys)
+        self._copies = self._answers["key"].value_counts()
         self._found = pd.DataFrame()
         self._random = np.random.default_rng(0)
 

@@ -24,8 +24,8 @@ _LEARNED_FROM = ["text", "author", "forum", "parent", "thread"]
 class SarcasmClassifier(ClassifierMixin, BaseEstimator):
     """Takes texts, or a DataFrame with a text column and any of author, forum and parent.
 
-    `model`, `settings` and `params` are those of `sarcflow.train`. `columns` says which column is
-    which, as in `{"text_column": "Review"}`. After `fit`, `detector_` is what `train` returns.
+    `model`, `start`, `settings` and `params` are those of `sarcflow.train`, and `detector_` is what
+    that returns. `columns` says which column is which, as in `{"text_column": "Review"}`.
 
     As in `evaluate`, only the score counts, so that a mark such as #sarcasm earns nothing.
     """
@@ -34,11 +34,13 @@ class SarcasmClassifier(ClassifierMixin, BaseEstimator):
         self,
         model: str | None = None,
         *,
+        start: str | os.PathLike[str] | None = None,
         settings: Mapping[str, Any] | None = None,
         params: str | os.PathLike[str] | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> None:
         self.model = model
+        self.start = start
         self.settings = settings
         self.params = params
         self.columns = columns
@@ -53,7 +55,7 @@ class SarcasmClassifier(ClassifierMixin, BaseEstimator):
         sarcastic = _sarcastic_class(classes)
         labelled = posts[_LEARNED_FROM].assign(label=(numbers == sarcastic).astype(int))
         self.detector_ = train(
-            labelled, model=self.model, settings=self.settings, params=self.params
+            labelled, model=self.model, start=self.start, settings=self.settings, params=self.params
         )
         self.classes_, self._sarcastic = classes, sarcastic
         return self

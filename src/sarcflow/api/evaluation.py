@@ -14,11 +14,11 @@ from sarcflow.api.scoring import has_text, marks_of
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.copies import tie_copies
 from sarcflow.evaluation.figures import figures
-from sarcflow.evaluation.metrics import summary
+from sarcflow.evaluation.metrics import Measure
 from sarcflow.evaluation.texts import is_too_long
 from sarcflow.models.detector import Detector
 from sarcflow.params.defaults import params_for
-from sarcflow.posts import labels
+from sarcflow.posts import WEIGHT, labels, weights_of
 
 _ENOUGH_POSTS = 200
 
@@ -40,12 +40,17 @@ def evaluate(
             f"{source} leaves {sarcastic} sarcastic and {len(posts) - sarcastic} sincere posts to "
             "evaluate on, and both kinds are needed; add labelled posts that training did not use."
         )
+    if WEIGHT in posts:
+        log.info("This is a sample, so each row counts for as many posts as it stands for.")
     _warn_of_doubts(detector, posts)
     scores = _fair_scores(detector, posts)
     cuts = detector.thresholds(posts) if threshold is None else np.full(len(posts), threshold)
     usual = float(pd.Series(cuts).mode()[0])
-    fitted = detector.model.choose_threshold(truth, scores)
-    macro_f1 = {cut: summary(truth, scores, cut)["macro_f1"] for cut in (usual, fitted)}
+    fitted = detector.threshold_for(posts, scores)
+    macro_f1 = {
+        cut: Measure(truth, scores, scores >= cut)(weights_of(posts))["macro_f1"]
+        for cut in (usual, fitted)
+    }
     recommended = max(macro_f1, key=macro_f1.__getitem__)
     return {
         "posts": len(posts),

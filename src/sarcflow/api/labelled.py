@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 
 from sarcflow.api.data import Data, name_of
+from sarcflow.api.sampling import checked_sample
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.tweets import TweetSplit
 from sarcflow.params import Params
 from sarcflow.params.presets import Dataset, Tweets
+from sarcflow.posts import WEIGHT
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,8 @@ class Labelled:
         self.name = name_of(data)
         dataset = Tweets.checked({"source": self.name, **reading}, "")
         self.posts = dataset.to_posts(data) if isinstance(data, pd.DataFrame) else dataset.read()
+        if WEIGHT in self.posts:
+            self.posts = checked_sample(self.posts, self.name)
         if self.posts["label"].isna().all() and not dataset.label_by_keyword:
             raise SarcflowError(
                 f"There are no labels in {self.name}; set label_column to the column that holds "

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,12 @@ import pandas as pd
 
 from sarcflow.api import DEFAULT_SAMPLE_SIZE
 from sarcflow.api.data import Data, name_of, source_of
-from sarcflow.api.scored import Scored, batches_of, fingerprints
+from sarcflow.api.scored import Scored, fingerprints, numbers
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.shares import draw, relative_chances
 from sarcflow.output.destination import Destination
+from sarcflow.posts import KEY, POPULATION, SAMPLE_COLUMNS, WEIGHT
 
-# Which post a row is, how many posts it stands for, and how many it was drawn from.
-KEY, WEIGHT, POPULATION = "sample_key", "sample_weight", "sample_of"
 ANSWER = "sarcastic"
 MAX_SIZE = 100_000
 
@@ -87,7 +85,7 @@ def _write(table: pd.DataFrame, destination: Destination) -> None:
     from sarcflow.output.labelling import write_form
 
     with destination.open() as stream:
-        write_form(table, [*_CONTEXT, KEY, WEIGHT, POPULATION], stream)
+        write_form(table, [*_CONTEXT, *SAMPLE_COLUMNS], stream)
 
 
 def _protect_answers(destination: Destination) -> None:
@@ -96,8 +94,8 @@ def _protect_answers(destination: Destination) -> None:
     if not (path and path.exists() and path.stat().st_size):
         return
     try:
-        drawn = _read(path, {}, quiet=True)
-        untouched = drawn is not None and drawn["label"].isna().all()
+        drawn = source_of(path, {}).read(quiet=True)
+        untouched = WEIGHT in drawn and drawn["label"].isna().all()
     except SarcflowError:
         untouched = False
     if not untouched:
@@ -105,52 +103,33 @@ def _protect_answers(destination: Destination) -> None:
 
 
 def answers(data: Data) -> pd.DataFrame:
-    """The posts of a sample that have a label, each with its `key`, `weight` and `population`."""
-    drawn = _read(data, {}, quiet=False)
-    if drawn is None:
+    """The posts of a sample that have a label."""
+    source = source_of(data, {})
+    drawn = source.to_posts(data) if isinstance(data, pd.DataFrame) else source.read()
+    if WEIGHT not in drawn:
         raise SarcflowError(
-            f"{name_of(data)} has no column '{WEIGHT}', so the chance that each post had of being "
-            "labelled is unknown. Label a file that `sarcflow sample` wrote, and keep its hidden "
-            "columns."
+            f"{name_of(data)} lacks the columns {', '.join(SAMPLE_COLUMNS)}, so the chance that "
+            "each post had of being labelled is unknown. Label a file that `sarcflow sample` "
+            "wrote, and keep its hidden columns."
         )
-    return _answered(drawn, name_of(data))
+    return checked_sample(drawn, name_of(data)).dropna(subset="label")
 
 
-def weights_of(data: Data, reading: Mapping[str, Any]) -> pd.Series | None:
-    """How many posts each labelled row stands for, by its position; None unless it is a sample."""
-    drawn = _read(data, reading, quiet=True)
-    return None if drawn is None else _answered(drawn, name_of(data))["weight"]
-
-
-def _read(data: Data, reading: Mapping[str, Any], quiet: bool) -> pd.DataFrame | None:
-    parts = []
-    for rows, posts in batches_of(data, source_of(data, reading), quiet):
-        if not {KEY, WEIGHT, POPULATION} <= set(rows.columns):
-            return None
-        rows = rows.reset_index(drop=True)
-        parts.append(posts.assign(key=rows[KEY], weight=rows[WEIGHT], population=rows[POPULATION]))
-    return pd.concat(parts, ignore_index=True)
-
-
-def _answered(drawn: pd.DataFrame, name: str) -> pd.DataFrame:
-    posts = drawn.dropna(subset="label")
-    if posts.empty:
+def checked_sample(drawn: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A sample as it was read, with numbers for its weights, if its answers can be relied on."""
+    labels = drawn["label"].dropna()
+    if labels.empty:
         raise SarcflowError(f"{name} has no answers yet; write yes or no in the column '{ANSWER}'.")
-    if len(posts) < len(drawn) and posts["label"].all():
+    if len(labels) < len(drawn) and labels.all():
         raise SarcflowError(
             f"{name} has yes or nothing in every row. A blank counts as unread, so write no for "
             "the posts that you read and found sincere."
         )
-    weights, population = (
-        pd.to_numeric(posts[column].astype("str").str.replace(",", "."), errors="coerce")
-        for column in ("weight", "population")
-    )
-    keys = posts["key"].astype("str")
-    whole = weights.between(1, population) & keys.str.fullmatch("k[0-9a-f]{16}")
-    for row in posts.index[~whole]:
+    drawn = drawn.assign(**{column: numbers(drawn[column]) for column in (WEIGHT, POPULATION)})
+    whole = drawn[WEIGHT].between(1, np.inf, "left") & drawn[KEY].str.fullmatch("k[0-9a-f]{16}")
+    for row in labels.index[~whole[labels.index]]:
         raise SarcflowError(
-            f"{name}, row {row + 1}: {KEY}, {WEIGHT} or {POPULATION} is not as `sarcflow sample` "
-            "wrote it. A post that was added by hand has no known chance; remove it."
+            f"{name}, row {row + 1}: {KEY} or {WEIGHT} is not as `sarcflow sample` wrote it. A "
+            "post that was added by hand has no known chance; remove it."
         )
-    numbers = np.array([int(key[1:], 16) for key in keys], np.uint64)
-    return posts.assign(key=numbers, weight=weights.astype(float), population=population)
+    return drawn

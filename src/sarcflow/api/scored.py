@@ -11,7 +11,6 @@ from sarcflow.api.data import Data, name_of, source_of
 from sarcflow.api.scoring import FLAG, SCORE, TAGGED
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest.batching import Chunk
-from sarcflow.ingest.source import Source
 from sarcflow.ingest.values import strings
 
 _TRUTHS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
@@ -34,9 +33,9 @@ class Scored:
         row that has no score. Each batch is indexed by its rows' numbers, from 1.
         """
         done = 0
-        for chunk in batches_of(self._data, self._source, quiet):
-            numbers = pd.RangeIndex(done + 1, done + 1 + len(chunk[0]))
-            rows, posts = (table.set_axis(numbers) for table in chunk)
+        for chunk in self._chunks(quiet):
+            index = pd.RangeIndex(done + 1, done + 1 + len(chunk[0]))
+            rows, posts = (table.set_axis(index) for table in chunk)
             done += len(rows)
             scores = self._scores(rows)
             flagged, tagged = (self._truths(rows, name) & scores.notna() for name in (FLAG, TAGGED))
@@ -49,6 +48,11 @@ class Scored:
             raise SarcflowError(f"{self.name} has no column '{name}'. {suggestion(name, names)}")
         return strings(rows.iloc[:, names.index(name)]).str.strip().replace("", None)
 
+    def _chunks(self, quiet: bool) -> Iterable[Chunk]:
+        if isinstance(self._data, pd.DataFrame):
+            return [(self._data, self._source.to_posts(self._data))]
+        return self._source.batches(quiet)
+
     def _scores(self, rows: pd.DataFrame) -> pd.Series:
         if self._prefix + SCORE not in rows:
             raise SarcflowError(
@@ -56,8 +60,7 @@ class Scored:
                 "predict` wrote, and set prefix if you gave it one."
             )
         written = self.column(rows, self._prefix + SCORE)
-        # A spreadsheet saves a decimal comma in many countries.
-        scores = pd.to_numeric(written.str.replace(",", "."), errors="coerce").astype(float)
+        scores = numbers(written)
         self._check(written, scores.between(0, 1), SCORE, "from 0 to 1")
         return scores
 
@@ -74,10 +77,9 @@ class Scored:
             )
 
 
-def batches_of(data: Data, source: Source, quiet: bool) -> Iterable[Chunk]:
-    if isinstance(data, pd.DataFrame):
-        return [(data, source.to_posts(data))]
-    return source.batches(quiet)
+def numbers(written: pd.Series) -> pd.Series:
+    """Missing for what is no number. A spreadsheet saves a decimal comma in many countries."""
+    return pd.to_numeric(written.str.replace(",", "."), errors="coerce").astype(float)
 
 
 def fingerprints(posts: pd.DataFrame) -> np.ndarray:

@@ -18,6 +18,7 @@ from sarcflow.evaluation import shares
 from sarcflow.files import atomic
 from sarcflow.ingest.dates import DateOrder
 from sarcflow.output.destination import Destination
+from sarcflow.posts import POPULATION, weights_of
 
 _COUNTS = ["posts", "unscored", "flagged", "flagged_share"]
 _ESTIMATES = ["labelled", "sarcastic_share", "share_low", "share_high"]
@@ -84,7 +85,7 @@ def _check_drawn_from(census: Census, labels: str, scored: str) -> None:
     """
     assert census.labelled is not None
     remedy = "Give the scored file that the sample was drawn from, or draw a new sample."
-    size, population = census.levels.sum(), census.labelled["population"]
+    size, population = census.levels.sum(), census.labelled[POPULATION]
     for drawn_from in population[population != size]:
         raise SarcflowError(
             f"{labels} was drawn from {drawn_from:,.0f} scored posts, and {scored} has {size:,}. "
@@ -111,7 +112,7 @@ def _table(census: Census, by: list[str]) -> pd.DataFrame:
     table["flagged_share"] = table["flagged"] / table["posts"]
     if (posts := census.labelled) is not None:
         level, label, group = (posts[name].to_numpy(int) for name in ("level", "label", "group"))
-        labels, group = shares.Labels(level, label, posts["weight"].to_numpy()), merged[group]
+        labels, group = shares.Labels(level, label, weights_of(posts)), merged[group]
         curve = shares.curve(labels)
         table["labelled"] = np.bincount(group, minlength=len(table))
         table[_ESTIMATES[1:]] = [

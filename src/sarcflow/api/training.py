@@ -10,6 +10,8 @@ from sarcflow.api import DEFAULT_MODEL, shipped, starter
 from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled
 from sarcflow.api.predictor import Predictor
+from sarcflow.api.tailoring import tailor
+from sarcflow.errors import SarcflowError
 from sarcflow.models.detector import Detector
 from sarcflow.models.fast import Fast
 from sarcflow.models.folder import check_replaceable
@@ -26,12 +28,14 @@ def train(
     output: str | os.PathLike[str] | None = None,
     *,
     model: str | None = None,
+    start: str | os.PathLike[str] | Predictor | None = None,
     settings: Mapping[str, Any] | None = None,
     params: str | os.PathLike[str] | None = None,
     **reading: Any,
 ) -> Predictor:
     """Train on a DataFrame, a file, a folder, a named download or `"starter"`; save in `output`.
 
+    `start` is a detector, such as `"starter"`, to tailor to the labels in place of a new `model`.
     `params` is a params.yaml to use over the built-in parameters, and `settings` changes single
     ones, as in `{"epochs": 5}`. `reading` says how to read the data, as in `text_column="Review"`.
     """
@@ -39,7 +43,13 @@ def train(
     if folder:
         check_replaceable(folder)  # now, not after an hour of training
     settings = settings or {}
-    if isinstance(data, str) and data in shipped.NAMES:
+    if start is not None:
+        if model or params:
+            raise SarcflowError(
+                "A detector to start from brings its own model and parameters; leave those out."
+            )
+        detector = tailor(start, data, reading, settings)
+    elif isinstance(data, str) and data in shipped.NAMES:
         choice = {key: value for key, value in settings.items() if key == "starter.model"}
         model = model or starter.model_of(data, params_for(DEFAULT_MODEL, choice, params))
         detector = starter.train(data, params_for(model, settings, params), model)
@@ -59,6 +69,11 @@ def _train(model: str, params: Params, labelled: Labelled) -> Detector:
         f"Training {model} on {sizes['train']:,} posts, with {sizes['validation']:,} more for "
         f"validation and {sizes.get('test', 0):,} kept back for testing."
     )
+    if sizes["train"] < _FEW_POSTS:
+        log.info(
+            "That is few to learn sarcasm from. Tailoring the starter to them is likely to do "
+            'better: add --from starter (in Python, start="starter").'
+        )
     detector = Detector.train(model, params.chain(model, params.seeds[0]), posts, labelled.name)
     has_own_validation = (labelled.posts["split"] == "validation").any()
     if isinstance(detector.model, Fast) and sizes["train"] < _FEW_POSTS and not has_own_validation:

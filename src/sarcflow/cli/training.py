@@ -24,6 +24,12 @@ def register(commands: Commands) -> None:
     add_data(command)
     add_output(command, "DETECTOR", "the folder to write")
     command.add_argument("--model", metavar="NAME", help=f"the model (default: {DEFAULT_MODEL})")
+    command.add_argument(
+        "--from",
+        dest="start",
+        metavar="DETECTOR",
+        help="tailor this detector, such as starter, to the labels, which can then be few",
+    )
     command.add_argument("--params", metavar="FILE", help="a params.yaml, for its values")
     add_settings(command)
 
@@ -52,10 +58,19 @@ def train(data: str, output: str, settings: Iterable[str] = (), **options: Any) 
         print("By their text alone, as for a post whose author and forum it does not know:")
         print(_figures(detector.text_only))
     print(_verdict(found, detector.text_only))
+    if "roc_auc_gain" in found:
+        print(_whether_it_helped(found))
 
 
-def evaluate(detector: str, device: str, data: str, as_json: bool = False, **options: Any) -> None:
-    found = sarcflow.load(detector, device).evaluate(data, **options)
+def evaluate(
+    detector: str,
+    device: str,
+    data: str,
+    model_file: str | None = None,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    found = sarcflow.load(detector, device, model_file).evaluate(data, **options)
     print(json.dumps(found, indent=2) if as_json else f"{_figures(found)}\n{_verdict(found)}")
 
 
@@ -99,3 +114,15 @@ def _verdict(found: Mapping[str, float], text_only: Mapping[str, float] | None =
             "cannot be told from chance."
         )
     return "The detector does better than chance on these posts."
+
+
+def _whether_it_helped(found: Mapping[str, float]) -> str:
+    change = f"ROC AUC went from {found['roc_auc_before']:.3f} to {found['roc_auc']:.3f}"
+    if found["roc_auc_gain_low"] > 0:
+        return f"The labels helped: {change}."
+    if found["roc_auc_gain_high"] < 0:
+        return f"The labels hurt: {change}. Check them, or keep the detector that you started from."
+    return (
+        f"{change}, a change that so few labels cannot tell from chance. The scores and the "
+        "threshold are now set for your posts."
+    )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.evaluation import metrics
-from sarcflow.posts import labels, thread_of
+from sarcflow.posts import labels, thread_of, weights_of
 
 _RESAMPLES = 1000
 # A post of each label that is surely missed, and one that is surely flagged.
@@ -18,15 +18,14 @@ def figures(
     posts: pd.DataFrame,
     scores: np.ndarray,
     threshold: float | np.ndarray,
-    weights: np.ndarray | None = None,
     *,
     cross_validated: bool = False,
 ) -> dict[str, float]:
     """Each metric, with its 95% interval as `_low` and `_high`.
 
     The interval is a Bayesian bootstrap of threads. A plain bootstrap of two posts that are both
-    right says 1 to 1; here the prior's four posts keep it wide until there is evidence. `weights`
-    say how many posts each one stands for.
+    right says 1 to 1; here the prior's four posts keep it wide until there is evidence. A row
+    of a sample counts as its weight says.
 
     Where the scores are `cross_validated`, two posts that agree by luck each raise the other's.
     That can double the variance, so each thread counts as half.
@@ -34,13 +33,28 @@ def figures(
     truth = np.append(labels(posts), _PRIOR_LABELS)
     flagged = np.append(scores >= threshold, _PRIOR_SCORES)
     measure = metrics.Measure(truth, np.append(scores, _PRIOR_SCORES), flagged)
-    weights = np.ones(len(posts)) if weights is None else weights / weights.mean()
+    weights = _relative_weights(posts)
     found = measure(np.append(weights, np.zeros(len(_PRIOR_LABELS))))
     worth = 0.5 if cross_validated else 1
     drawn = pd.DataFrame(map(measure, _resampled_weights(thread_of(posts), worth, weights)))
     for name in drawn:
         found |= _interval(name, found[name], drawn[name].to_numpy())
     return found | _paired_accuracy(posts, scores, worth)
+
+
+def roc_auc_gain(posts: pd.DataFrame, before: np.ndarray, after: np.ndarray) -> dict[str, float]:
+    """How much better the second scores order the posts, with an interval as in `figures`."""
+    truth, weights = np.append(labels(posts), _PRIOR_LABELS), _relative_weights(posts)
+    first, second = (
+        metrics.Measure(truth, np.append(scores, _PRIOR_SCORES), truth)
+        for scores in (before, after)
+    )
+    real = np.append(weights, np.zeros(len(_PRIOR_LABELS)))
+    gain, *drawn = (
+        second.roc_auc(each) - first.roc_auc(each)
+        for each in (real, *_resampled_weights(thread_of(posts), 0.5, weights))
+    )
+    return _interval("roc_auc_gain", gain, np.array(drawn))
 
 
 def beats_chance(found: Mapping[str, float]) -> bool:
@@ -58,6 +72,10 @@ def _paired_accuracy(posts: pd.DataFrame, scores: np.ndarray, worth: float) -> d
         [np.average(wins, weights=each) for each in _resampled_weights(threads, worth)]
     )
     return _interval("paired_accuracy", float(won.mean()), drawn)
+
+
+def _relative_weights(posts: pd.DataFrame) -> np.ndarray:
+    return weights_of(posts) / weights_of(posts).mean()
 
 
 def _resampled_weights(

@@ -1,4 +1,6 @@
-"""Logistic regression that corrects given log-odds, which scikit-learn's cannot start from."""
+"""Log-odds, and logistic regression."""
+
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +16,28 @@ def log_odds(scores: np.ndarray) -> np.ndarray:
     return np.log(scores / (1 - scores))
 
 
+def logistic_regression(matrix: Any, labels: np.ndarray, strength: float, **options: Any) -> Any:
+    """A fitted `LogisticRegression` whose `C` is `strength`, in a way that all versions take.
+
+    Version 1.10 deprecates `C` for an `alpha` that 1.9 lacks. Weighing each row by it is the same.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(max_iter=10_000, **options)
+    return model.fit(matrix, labels, sample_weight=np.full(len(labels), float(strength)))
+
+
 def fit_logistic(
-    features: np.ndarray,
+    features: Any,
     labels: np.ndarray,
     weights: np.ndarray,
     start: np.ndarray,
     penalties: np.ndarray,
 ) -> np.ndarray:
-    """The coefficients of what to add to the log-odds `start`, each held to 0 by its penalty."""
+    """The coefficients of what to add to the log-odds `start`, each held to 0 by its penalty.
+
+    scikit-learn's regression can neither start from given log-odds nor vary its penalty.
+    """
     from scipy.optimize import minimize
 
     def loss_and_gradient(coefficients: np.ndarray) -> tuple[float, np.ndarray]:

@@ -9,6 +9,8 @@ import pandas as pd
 Metric = Callable[[np.ndarray], np.ndarray]
 TRUE_NEGATIVE, FALSE_POSITIVE, FALSE_NEGATIVE, TRUE_POSITIVE = range(4)
 
+_COPIES_OF_A_MEAN_ROW = 50
+
 
 def outcomes(labels: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     """A row for each post, with 1 in its cell of the confusion matrix. Sum them for the counts."""
@@ -122,6 +124,12 @@ def threshold_flagging(share: float, scores: np.ndarray) -> float:
     at = float(np.quantile(scores, 1 - share))
     above = min(float(np.nextafter(at, 2)), 1.0)
     return min(at, above, key=lambda threshold: abs((scores >= threshold).mean() - share))
+
+
+def in_proportion(weights: np.ndarray) -> np.ndarray:
+    """Row numbers, each repeated about as its weight says, for what takes no weights."""
+    copies = _COPIES_OF_A_MEAN_ROW * weights / weights.mean() if np.ptp(weights) else 1
+    return np.repeat(np.arange(len(weights)), np.round(copies).astype(int))
 
 
 def pair_wins(labels: np.ndarray, scores: np.ndarray, pairs: pd.Series) -> pd.Series:

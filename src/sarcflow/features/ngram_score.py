@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from sarcflow.evaluation.logistic import logistic_regression
 from sarcflow.evaluation.metrics import roc_auc
-from sarcflow.features.logistic import logistic_regression
 from sarcflow.features.ngrams import BUCKETS, Frequencies, character_ngrams, word_ngrams
 from sarcflow.ingest.batching import batched
 

@@ -13,10 +13,11 @@ from sarcflow.chain import Chain, describe, rebuild
 from sarcflow.evaluation.copies import copy_keys
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.folds import inner_folds
+from sarcflow.evaluation.metrics import in_proportion
 from sarcflow.models.base import Model
 from sarcflow.models.contexts import by_way, contexts_of, has_many_strangers, ways_to_lack
 from sarcflow.models.folder import reading, writing
-from sarcflow.posts import labels
+from sarcflow.posts import labels, weights_of
 from sarcflow.preprocess.language import languages_of
 from sarcflow.step import apply_step, fit_step
 
@@ -70,7 +71,7 @@ class Detector:
         """Choose the thresholds. `posts` holds the columns of every step before the model."""
         model = _last(chain)
         training, held = (posts[posts["split"] == split] for split in ("train", "validation"))
-        known = model.knows(training)
+        known = model.knows(posts[posts["split"] != "test"])
         trial = _trial_scores(model, held, ways_to_lack(known))
         detector = cls(
             name=name,
@@ -115,17 +116,19 @@ class Detector:
         self, posts: pd.DataFrame, trial: pd.DataFrame, cross_validated: bool = False
     ) -> dict[str, float]:
         """Set the thresholds and `text_only` from `_trial_scores`, and return the figures."""
-        truth, scores = (
-            labels(posts).to_numpy(),
-            {way: trial[way].to_numpy() for way in trial.columns},
-        )
-        cuts = {way: self.model.choose_threshold(truth, scores[way]) for way in scores}
+        scores = {way: trial[way].to_numpy() for way in trial.columns}
+        cuts = {way: self.threshold_for(posts, scores[way]) for way in scores}
         self.threshold, self.thresholds_without = cuts.pop(_AS_GIVEN), cuts
         measure = partial(figures, posts, cross_validated=cross_validated)
         if cuts:
             bare = list(cuts)[-1]
             self.text_only = {"threshold": cuts[bare]} | measure(scores[bare], cuts[bare])
         return measure(scores[_AS_GIVEN], self.thresholds(posts))
+
+    def threshold_for(self, posts: pd.DataFrame, scores: np.ndarray) -> float:
+        """The threshold that suits labelled posts with these scores."""
+        rows = in_proportion(weights_of(posts))
+        return self.model.choose_threshold(labels(posts).to_numpy()[rows], scores[rows])
 
     @property
     def model(self) -> Model:

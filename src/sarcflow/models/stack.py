@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.evaluation.folds import inner_folds
-from sarcflow.evaluation.logistic import sigmoid
-from sarcflow.features.logistic import logistic_regression
+from sarcflow.evaluation.logistic import logistic_regression, sigmoid
 from sarcflow.files import read_json, write_json
 from sarcflow.models.contexts import Known, by_way, contexts_of, ways_to_lack
 from sarcflow.posts import labels

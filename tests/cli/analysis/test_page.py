@@ -1,10 +1,7 @@
-import os
-import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import sarcflow
 
@@ -12,15 +9,6 @@ pytestmark = pytest.mark.slow
 
 HOSTILE = '</p></svg><script>alert(1)</script><img src="x.png" onerror="alert(2)"> {{ 7 * 7 }}'
 BY = ["product", "created_at:week"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("It needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from sarcflow.features.logistic import logistic_regression
+from sarcflow.evaluation.logistic import logistic_regression
 from sarcflow.models.twitter.fitted import Fitted, Linear, Neighbours, Trees
 from sarcflow.models.twitter.pruning import tuned_alpha
 from sarcflow.settings import Count, NonNegative, Positive, Settings
