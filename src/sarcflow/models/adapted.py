@@ -89,6 +89,9 @@ class Adapted(PretrainedNetwork):
     def tune(self, posts: pd.DataFrame) -> None:
         posts = posts.reindex(columns=["uniform", "label", "split", "corpus", "taught"])
         training, held = (posts[posts["split"] == split] for split in self.learns_from)
+        self.learn(training, held)
+
+    def learn(self, training: pd.DataFrame, held: pd.DataFrame) -> None:
         labelled, taught = training[training["taught"].isna()], training.dropna(subset="taught")
         shares = labels(labelled).groupby(labelled["corpus"]).mean()
         self._shares = shares[shares.between(0, 1, inclusive="neither")]
@@ -106,7 +109,9 @@ class Adapted(PretrainedNetwork):
             for name, inputs in rounds.items():
                 if examples := Examples(inputs):
                     self.checkpoint = checkpoint and checkpoint.with_suffix(f".{name}")
-                    self.history_ += Loop(self, examples, validation, labels(held)).run()
+                    loop = Loop(self, examples, validation, labels(held))
+                    self.history_ += loop.run()
+                    self.epoch_scores_ = list(map(np.array, loop.scores))
         self.checkpoint, self.adapters_ = checkpoint, adapters.learned(self.transformer)
         del self.transformer, self.layers_
         self.forget_encoder()  # from here on it is the one that loading gives

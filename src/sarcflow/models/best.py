@@ -11,6 +11,7 @@ from pydantic import NonNegativeInt
 
 from sarcflow.batches import Batch
 from sarcflow.embed.tokens import Inputs
+from sarcflow.evaluation.folds import without_the_choice
 from sarcflow.features.signals import TABLE_GROWTH, Signals
 from sarcflow.lazy import torch
 from sarcflow.models.neural.pretrained import PretrainedNetwork, own_tokens
@@ -61,7 +62,10 @@ class Best(PretrainedNetwork):
         held = posts[posts["split"] == "validation"]
         signals = self._with_encoder(held, signals.loc[held.index])
         self.stack_ = Stack().fit(signals, labels(held))
-        self._trial = Trial.cross_fitted(signals, held, self.seed)
+        fair = without_the_choice(
+            signals["encoder"].to_numpy(), self.epoch_scores_, held, self.seed
+        )
+        self._trial = Trial.cross_fitted(signals.assign(encoder=fair), held, self.seed)
         return self
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
