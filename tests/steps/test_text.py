@@ -104,3 +104,9 @@ def test_spelling_leaves_names_tags_far_guesses_and_common_words():
 def test_a_larger_edit_distance_reaches_distant_guesses():
     assert Speller("en_US", 1, set()).correct("tommorow") == "tommorow"
     assert Speller("en_US", 2, set()).correct("tommorow") == "tomorrow"
+
+
+def test_a_word_processors_punctuation_scores_as_the_keyboards(trained, unseen):
+    typed, curled = 'it\'s "fine" - sure', "it\u2019s \u201cfine\u201d \u2013 sure"
+    scores = trained("fast").score(unseen.iloc[[0, 0]].reset_index().assign(text=[typed, curled]))
+    assert scores[0] == scores[1]

@@ -34,7 +34,9 @@ def join_scores(job: Job) -> None:
     parts = [parquet.ParquetFile(file) for file in job.input.verdicts]
 
     def scored() -> Iterator[pd.DataFrame]:
-        for number, (rows, _) in enumerate(Source.checked(job.params.reading, "").batches(quiet=True)):
+        for number, (rows, _) in enumerate(
+            Source.checked(job.params.reading, "").batches(quiet=True)
+        ):
             turn, part = divmod(number, len(parts))
             yield with_verdicts(rows, parts[part].read_row_group(turn).to_pandas())
 

@@ -1,7 +1,6 @@
 """What was run: its data, models and parameters, as the reports describe them."""
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from sarcflow.params import Params
 from sarcflow.project.template import ROOT
 
 _SAMPLE = Path("data", "sample")
+_NOT_THE_MODEL = ("like", "first_seed_only")
 
 
 def describe_data(params: Params) -> dict[str, dict[str, Any]]:
@@ -26,20 +26,15 @@ def describe_models(params: Params, names: list[str]) -> dict[str, str]:
 
 
 def _description(params: Params, name: str) -> str:
-    changes = {key: value for key, value in params.models[name].items() if key != "first_seed_only"}
     module = sys.modules[type(params.link(name, params.seeds[0]).step).__module__]
-    line = (module.__doc__ or "Its file has no docstring to describe it.").partition("\n")[0]
-    line = re.sub(rf"^`{re.escape(name)}`: (.)", lambda start: start[1].upper(), line).replace(
-        "`", ""
-    )
-    if like := changes.pop("like", None):
-        listed = ", ".join(
-            f"{key}: {json.dumps(_portable(value))}" for key, value in changes.items()
-        )
-        return f"Like {like}{f', but with {listed}' if listed else ''}." + (
-            "" if like in params.tables.table3 else f" {line}"
-        )
-    return line
+    line = (module.__doc__ or "Its file has no docstring.").partition("\n")[0].replace("`", "")
+    line = line.removeprefix(f"{name}: ")
+    entry = _portable(params.models[name])
+    if "like" not in entry:
+        return line[:1].upper() + line[1:]
+    changes = [f"{key}: {json.dumps(entry[key])}" for key in entry if key not in _NOT_THE_MODEL]
+    variant = f"Like {entry['like']}" + f", but with {', '.join(changes)}" * bool(changes)
+    return f"{variant}." if entry["like"] in params.tables.table3 else f"{variant}. {line}"
 
 
 def describe_parameters(params: Params, names: list[str]) -> dict[str, Any]:

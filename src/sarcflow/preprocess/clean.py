@@ -12,17 +12,21 @@ from sarcflow.step import Step
 
 # Only entities that end in a semicolon, since "this&nothing" holds no "¬". Reddit escapes twice.
 _ENTITY = re.compile(r"&(?:amp;)*+(#?\w{1,32};)?")
+# What phones and word processors put in place of the keyboard's marks.
+_AS_TYPED = str.maketrans("\u2018\u2019\u201c\u201d\u2013", "''\"\"-")
 
 
 class Clean(Step):
     """Replaces `text` and `parent`. Letter case and punctuation stay, for features to count."""
 
     marks: Marks
-    normalise: bool = True  # to Unicode's NFC, so that an accent has one spelling
+    normalise: bool = True  # so that an accent or a quotation mark has one spelling
 
     def clean(self, text: str) -> str:
         text = _ENTITY.sub(_unescape, text)
-        return self.marks.remove(unicodedata.normalize("NFC", text) if self.normalise else text)
+        if self.normalise and not text.isascii():
+            text = unicodedata.normalize("NFC", text).translate(_AS_TYPED)
+        return self.marks.remove(text)
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
         return posts[["text", "parent"]].map(self.clean, na_action="ignore").astype("str")
