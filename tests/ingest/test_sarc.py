@@ -41,8 +41,8 @@ def test_every_response_is_a_post_with_its_context(folder, read):
 
 def test_compressed_files_give_the_same(folder, read, save):
     packed = [save(f"z/{name}.bz2", bz2.compress(text.encode())) for name, text in FILES.items()]
-    source = Source(source=str(folder / "z"))
     assert read(folder / "z") == read(folder)
+    assert Source(source=str(folder / "z")).files() == packed
 
 
 def test_one_split_file_is_read_with_the_comments_beside_it(folder, read):
