@@ -21,6 +21,7 @@ MAX_SIZE = 100_000
 # Else a file that was made or shuffled with NumPy and the same seed would be drawn from unevenly.
 _OWN_STREAM = 0x5A3C
 _CONTEXT = ["author", "forum", "thread"]  # for `evaluate` and `train`, not for the reader
+_FROM_THE_POST = ["id", "parent", "text", *_CONTEXT]
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def _drawn(scored: Scored, size: int, random: np.random.Generator) -> pd.DataFra
     chosen, weights = draw(kept["priority"].to_numpy(), kept["chance"].to_numpy(), size)
     posts = kept.iloc[chosen]
     # What a reader does not see lies between the text and the answer, so no sort leaves it behind.
-    table = posts[["id", "parent", "text", *_CONTEXT]].dropna(axis="columns", how="all")
+    table = posts[_FROM_THE_POST].dropna(axis="columns", how="all")
     design = {KEY: [f"k{key:016x}" for key in fingerprints(posts)], WEIGHT: weights}
     table = table.assign(**design, **{POPULATION: population, ANSWER: None})
     return table.sample(frac=1, random_state=random, ignore_index=True)
@@ -94,8 +95,11 @@ def _protect_answers(destination: Destination) -> None:
     if not (path and path.exists() and path.stat().st_size):
         return
     try:
-        drawn = source_of(path, {}).read(quiet=True)
-        untouched = WEIGHT in drawn and drawn["label"].isna().all()
+        rows, _ = zip(*source_of(path, {}).batches(quiet=True), strict=True)
+        added = pd.concat(rows).drop(columns=_FROM_THE_POST, errors="ignore")
+        untouched = set(added.replace("", None).dropna(axis="columns", how="all")) == {
+            *SAMPLE_COLUMNS
+        }
     except SarcflowError:
         untouched = False
     if not untouched:

@@ -22,6 +22,7 @@ class Scored:
     def __init__(self, data: Data, prefix: str, reading: Mapping[str, Any]) -> None:
         self.name, self._data, self._prefix = name_of(data), data, prefix
         self._source = source_of(data, {**reading, "ignore_labels": True})
+        self._names: set[str] = set()
 
     def files(self) -> list[Path]:
         return [] if isinstance(self._data, pd.DataFrame) else self._source.files()
@@ -44,8 +45,11 @@ class Scored:
     def column(self, rows: pd.DataFrame, name: str) -> pd.Series:
         """One of the file's own columns as text, missing where it is blank."""
         names = list(map(str, rows.columns))
+        if name not in names and name in self._names:  # a key of JSON may come and go
+            return pd.Series(None, rows.index, "str")
         if name not in names:
             raise SarcflowError(f"{self.name} has no column '{name}'. {suggestion(name, names)}")
+        self._names.add(name)
         return strings(rows.iloc[:, names.index(name)]).str.strip().replace("", None)
 
     def _chunks(self, quiet: bool) -> Iterable[Chunk]:

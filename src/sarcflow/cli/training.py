@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import sarcflow
@@ -30,6 +31,7 @@ def register(commands: Commands) -> None:
         metavar="DETECTOR",
         help="tailor this detector, such as starter, to the labels, which can then be few",
     )
+    command.add_argument("--model-file", metavar="FILE", help="for --from, as `predict` takes it")
     command.add_argument("--params", metavar="FILE", help="a params.yaml, for its values")
     add_settings(command)
 
@@ -44,7 +46,17 @@ def register(commands: Commands) -> None:
     add_json(command)
 
 
-def train(data: str, output: str, settings: Iterable[str] = (), **options: Any) -> None:
+def train(
+    data: str,
+    output: str,
+    settings: Iterable[str] = (),
+    model_file: str | None = None,
+    **options: Any,
+) -> None:
+    if model_file:
+        from sarcflow.registry import add_models
+
+        add_models(Path(model_file).expanduser())
     detector = sarcflow.train(data, output, settings=parsed_settings(settings), **options).detector
     found = detector.cross_validated or detector.validation
     rows = (

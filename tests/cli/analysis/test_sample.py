@@ -64,12 +64,13 @@ def test_awkward_texts_stay_text_and_are_found_again(scored, run):
     assert found["sarcastic_share"].item() == pytest.approx(1 / 7, abs=1e-6)
 
 
-@pytest.mark.parametrize("answer", ["yes", "not sure"])
-def test_answers_are_never_written_over(scored, run, refused, answer):
+@pytest.mark.parametrize("cells", [{"F2": "yes"}, {"F2": "not sure"}, {"G1": "Ann", "G2": "no"}])
+def test_answers_are_never_written_over(scored, run, refused, cells):
     for _ in range(2):
         assert run("sample", "scored.csv", "-o", "labels.xlsx").status == 0
     book = openpyxl.load_workbook("labels.xlsx")
-    book.active[2][-1].value = answer
+    for place, value in cells.items():
+        book.active[place] = value
     book.save("labels.xlsx")
     before = Path("labels.xlsx").read_bytes()
     assert "may hold answers" in refused("sample", "scored.csv", "-o", "labels.xlsx")

@@ -131,6 +131,13 @@ def test_a_row_with_no_date_is_kept_and_counted(scored, run):
     assert "such as 'soon': 1." in err
 
 
+def test_a_key_that_later_json_lacks_is_no_value(scored):
+    first, rest = scored[:2].assign(product="a"), pd.concat([scored] * 4).drop(columns="product")
+    lines = (table.to_json(orient="records", lines=True) for table in (first, rest))
+    Path("scored.jsonl").write_text("".join(lines))
+    assert list(sarcflow.summary("scored.jsonl", by="product")["posts"]) == [2, 12_000]
+
+
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])
 def test_it_reads_whatever_predict_writes(trained, sample, run, suffix):
     trained("fast").save(detector := Path("detector"))
