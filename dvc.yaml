@@ -8,7 +8,7 @@ stages:
     deps:
       - data/watched
       - src/sarcflow/corpora
-    params: [preset, presets, tables, steps]
+    params: [preset, presets, tables, steps.annotate.stop_words, steps.graphs.lexicon, steps.cues]
     outs:
       - data/raw/downloads: {persist: true}
       - data/raw/copies: {persist: true}
