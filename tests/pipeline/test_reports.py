@@ -29,8 +29,9 @@ def project(make_project, small_values):
     project.set("tables.table3", models)
     project.set("tables.table4", ["csdm-c", "csdm"])
     project.set("report.examples", 99)
+    project.set("presets.small.datasets.posts.source", "data/sample/pol")
 
-    file = project / "data/raw/mine/comments.json"
+    file = project / "data/sample/pol/comments.json"
     comments = json.loads(file.read_text())
     first_test_line = (file.parent / "test-balanced.csv").read_text().splitlines()[0]
     for reply in first_test_line.split("|")[1].split():  # one of the two must be a mistake
@@ -66,7 +67,7 @@ def table(project, name):
 
 def test_a_detector_gives_the_workflows_scores_from_raw_text(project, model):
     folder = table(project, "scores.csv").set_index("model").loc[model, "detector"]
-    posts = Source(source=str(project / "data/raw/mine")).read().query("split == 'test'")
+    posts = Source(source=str(project / "data/sample/pol")).read().query("split == 'test'")
     scored = sarcflow.load(project / folder).predict(posts).set_index("id")
     kept = pd.read_parquet(project / "results/predictions.parquet").query("model == @model")
     assert len(kept) == 80
@@ -76,7 +77,8 @@ def test_a_detector_gives_the_workflows_scores_from_raw_text(project, model):
 def test_table3_follows_from_the_predictions(project):
     table3 = table(project, "table3.csv").set_index("model")
     assert list(table3)[:3] == ["preset", "posts_accuracy", "posts_macro_f1"]
-    assert table3["encoder"].dropna().index.tolist() == ["bert-fcl", "bert-fcl-finetuned", "best"]
+    with_encoder = ["bert-fcl", "bert-fcl-finetuned", "best", "adapted"]
+    assert table3["encoder"].dropna().index.tolist() == with_encoder
     predictions = pd.read_parquet(project / "results/predictions.parquet")
     for model, row in table3.iterrows():
         own = predictions[predictions["model"] == model]
