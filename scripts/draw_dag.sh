@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # sed drops Snakemake's styling, and the arrows from a rule to itself.
-snakemake --rulegraph |
+snakemake --rulegraph --config preset=pol |
   sed -E '/^ *(node|edge|graph)\[/d; s/, color = .*\]/]/; /^[[:space:]]*([0-9]+) -> \1$/d' |
   tred |
   dot -Tsvg -Grankdir=LR -Granksep=0.25 -Gpad=0.15 -Ecolor=gray40 -Earrowsize=0.7 \

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from sarcflow.evaluation.folds import with_test_fold
+from sarcflow.models.twitter.classifiers import scores
 from sarcflow.params import Params, read_yaml
 from sarcflow.posts import read_posts
 from sarcflow.step import apply_step, fit_step
@@ -99,7 +100,7 @@ def test_the_ablation_scores_as_a_fold_that_fits_its_own_stage_1(project):
     training, test = (posts[posts["split"] == split] for split in ("train", "test"))
     known = model.fit_stage1(training).filter(regex="^(?!length)")
     fitted = model.classifiers.fit("lr", known, training["label"], model.seed)
-    expected = fitted.predict_proba(model.fuse(test)[known.columns].to_numpy(float))[:, 1]
+    expected = scores(fitted, model.fuse(test)[known.columns])
     found = pd.read_parquet(run / "folds/tweets/ablation/fold3/predictions.parquet")
     np.testing.assert_allclose(found.query("features == 'without_length'")["score"], expected)
 
