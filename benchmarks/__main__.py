@@ -25,6 +25,7 @@ ROWS = {
     "coverage": (analysis.coverage, [200]),
     "tailoring": (analysis.tailoring, [200]),
     "idle": (idle.sample, [0]),
+    "experiment": (idle.experiment, [0]),
     "paper": (paper.main_balanced, [77_351]),
 }
 
