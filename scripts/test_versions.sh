@@ -17,7 +17,7 @@ uv pip install --quiet hypothesis playwright pytest pytest-xdist
 prefix=$(python -c "import sys; print(sys.prefix)")
 site='import sysconfig; print(sysconfig.get_path("purelib"))'
 ln -s "$(python -c "$site")"/en_core_web_sm* "$("$scratch/bin/python" -c "$site")"
-ln -s "$prefix"/lib/libenchant-2.* "$scratch/lib/"
+ln -s "$prefix"/lib/libenchant-2.* "$prefix/lib/enchant-2" "$scratch/lib/"
 mkdir -p "$scratch/share"
 ln -s "$prefix/share/hunspell_dictionaries" "$scratch/share/"
 
