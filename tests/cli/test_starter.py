@@ -8,7 +8,9 @@ import pytest
 
 import sarcflow
 from sarcflow.api import mix, shipped
+from sarcflow.embed import hub
 from sarcflow.params import Params
+from sarcflow.params.defaults import params_for
 
 
 @pytest.fixture
@@ -23,7 +25,7 @@ def recipe():
     return {
         "mix": {"forum.csv": 999, "reviews.csv": 999},
         "tests": ["exam.csv"],
-        "taught": {"forum.csv": 999, "reviews.csv": 999},
+        "large_mix": {"forum.csv": 40},
         "validation_posts": 20,
     }
 
@@ -31,26 +33,24 @@ def recipe():
 def drawn(recipe):
     params = Params.read({})
     params.starter = type(params.starter).checked(recipe, "starter")
-    return mix.mixed(params, {})
+    return mix.mixed("starter", params, {})
 
 
-def test_no_test_text_is_drawn_and_no_validation_text_is_taught(recipe):
-    posts, taught = drawn(recipe)
+def test_no_test_text_is_drawn(recipe):
+    posts = drawn(recipe)
     forum = {f"Forum post {n}" for n in range(12, 120)}
-    reviews = {f"Review {n}" for n in range(1, 40)}
     not_angry = {f"Review {n}" for n in range(1, 40) if n % 4 < 2}
     assert set(posts["text"]) == forum | not_angry
     assert posts.loc[posts["corpus"] == "reviews.csv", "label"].eq(0).all()
     held = set(posts.loc[posts["split"] == "validation", "text"])
     assert len(held) == 20 + 19 // 4
-    assert set(taught["text"]) == (forum | reviews) - held
 
 
 def test_a_barred_text_is_not_drawn(recipe, monkeypatch):
     hashes = mix.hashes_of(pd.Series(["forum post 50", "Review 2"]), Params.read({}).marks)
     np.save("barred.npy", hashes)
     monkeypatch.setattr(mix, "BARRED", "barred.npy")
-    assert not pd.concat(drawn(recipe))["text"].isin(["Forum post 50", "Review 2"]).any()
+    assert not drawn(recipe)["text"].isin(["Forum post 50", "Review 2"]).any()
 
 
 def test_the_stored_hashes_are_still_those_of_todays_texts():
@@ -62,30 +62,27 @@ def test_the_stored_hashes_are_still_those_of_todays_texts():
 
 def test_the_draw_does_not_follow_the_order_of_rows(recipe):
     recipe["mix"]["forum.csv"] = 30
-    first = drawn(recipe)[0]
+    first = drawn(recipe)
     pd.read_csv("forum.csv")[::-1].to_csv("forum.csv", index=False)
-    pd.testing.assert_frame_equal(drawn(recipe)[0], first)
+    pd.testing.assert_frame_equal(drawn(recipe), first)
 
 
 def test_a_tweet_comes_with_its_sincere_twin(recipe):
     tweets = [f"Love delay {n}" for n in range(20)]
     twins = [text.replace("Love", "Hate") for text in tweets]
     pd.DataFrame({"text": tweets, "label": 1, "rephrase": twins}).to_csv("twins.csv", index=False)
-    posts, _ = drawn(recipe | {"mix": {"twins.csv": 999}, "twice": ["twins.csv"]})
+    posts = drawn(recipe | {"mix": {"twins.csv": 999}, "twice": ["twins.csv"]})
     assert (posts["text"].str.startswith("Love") == posts["label"]).all()
     by_number = posts.groupby(posts["text"].str[5:])["split"].agg(tuple)
     assert by_number.value_counts().to_dict() == {("train",) * 4: 15, ("validation",) * 2: 5}
 
 
-def test_the_large_starter_teaches_the_small_one(recipe, tiny_encoder):
+def test_each_starter_has_its_mix_and_a_cautious_threshold(recipe, tiny_encoder):
     settings = {f"starter.{key}": value for key, value in recipe.items()}
     settings |= {"encoder": str(tiny_encoder), "starter.false_alarms": 0.25, "device": "cpu"}
-    large = sarcflow.train("starter-large", "starter-large", settings=settings).detector
-    small = sarcflow.train("starter", settings=settings)
-    angry = pd.DataFrame({"text": ["Review 2"], "parent": None})
-    assert not large.saw(angry, "train")[0]
-    assert small.detector.saw(angry, "train")[0]
-    held = drawn(recipe)[0].query("split == 'validation' and corpus == 'forum.csv' and label == 0")
+    large, small = (sarcflow.train(name, settings=settings) for name in shipped.NAMES[::-1])
+    assert [each.detector.trained_on["posts"] for each in (large, small)] == [40, 88 + 15]
+    held = drawn(recipe).query("split == 'validation' and corpus == 'forum.csv' and label == 0")
     flagged = small.predict(held[["text"]])["predicted_sarcastic"]
     assert flagged.sum() == pytest.approx(len(held) / 4, abs=1)
 
@@ -94,3 +91,20 @@ def test_a_users_own_starter_wins(saved):
     assert shipped.folder_of("starter").parent.name == "starters"
     Path("starter").symlink_to(saved)
     assert sarcflow.load("starter").detector.name == "cbow"
+
+
+@pytest.mark.parametrize("name", shipped.NAMES)
+def test_a_packaged_starter_is_small_and_is_what_the_defaults_rebuild(name):
+    detector, folder = sarcflow.load(name).detector, shipped.folder_of(name)
+    assert sum(file.stat().st_size for file in folder.rglob("*")) < 10e6
+    for key, step in params_for(name, {}).chain(name, 1).items():
+        assert detector.steps[key].settings() == step.settings()
+    assert detector.model.encoder in hub.REVISIONS
+
+
+@pytest.mark.slow
+def test_the_starter_scores_a_workbook_with_no_training(run):
+    posts = ["Oh great, another Monday stuck in traffic. Just what I needed.", "I love it"]
+    pd.DataFrame({"text": posts}).to_excel("posts.xlsx", index=False)
+    assert run("predict", "starter", "posts.xlsx", "-o", "scored.csv").status == 0
+    assert pd.read_csv("scored.csv")["predicted_sarcastic"].tolist() == [True, False]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import sarcflow
 from sarcflow.embed import adapters, hub
 from sarcflow.embed.encoder import Encoder
-from sarcflow.embed.passages import passages
+from sarcflow.embed.passages import passages, pooled_log_odds
 from sarcflow.errors import SarcflowError
 from sarcflow.models.detector import Detector
 from sarcflow.posts import as_posts
@@ -21,7 +21,7 @@ from sarcflow.preprocess.uniform import uniform
     ("text", "expected"),
     [
         ("@ann @bo_1 thanks , @cy ! https://t.co/x", "@user thanks, @user!"),
-        ('so " fast " \u201cagain\u201d, isn\u2019t it', 'so "fast" "again", isn\'t it'),
+        ('so " fast " "again"', 'so "fast" "again"'),
         ('"a" or "b" :) ann@example.org .5', '"a" or "b" :) ann@example.org .5'),
     ],
 )
@@ -74,17 +74,28 @@ def test_it_saves_no_weight_of_the_encoder_and_compiles_once(trained, unseen, tm
     np.testing.assert_array_equal(loaded.score(unseen), expected)
 
 
-def test_a_teachers_scores_are_learned_after_the_labels(small_chain):
-    def gap(taught):
-        texts = pd.DataFrame({"text": ["aaa", "zzz"] * 60, "label": [1, 0] * 60, "split": "train"})
-        parts = [texts, texts[:2].assign(split="validation")]
-        parts += [texts.assign(taught=[0.1, 0.9] * 60)] * 3 * taught
-        chain = small_chain("adapted", lr=0.02, batch_size=8)
-        detector = Detector.train("adapted", chain, as_posts(pd.concat(parts)), "invented")
-        return detector.score(as_posts(texts[:2]))
+@pytest.mark.parametrize("probe_posts", [0, 50])
+def test_it_learns_the_labels_and_not_the_corpus(small_chain, probe_posts):
+    """A quarter of one corpus is sarcastic and three quarters of the other, whatever they say."""
+    rows = [("aaa", "low", n % 4 == 0) for n in range(80)]
+    rows += [("zzz", "high", n % 4 > 0) for n in range(80)]
+    rows += [("!!!", corpus, True) for corpus in ("low", "high")] * 8
+    rows += [("???", corpus, False) for corpus in ("low", "high")] * 8
+    table = pd.DataFrame(rows, columns=["text", "corpus", "label"]).astype({"label": int})
+    posts = as_posts(
+        pd.concat([table.assign(split="train"), table[-20:].assign(split="validation")])
+    )
+    chain = small_chain("adapted", lr=0.02, batch_size=8, probe_posts=probe_posts)
+    detector = Detector.train("adapted", chain, pd.concat([posts] * 4), "invented")
+    low, high, yes, no = detector.score(as_posts(table.drop_duplicates("text")))
+    assert no < 0.25
+    assert yes > 0.75
+    assert abs(high - low) < 0.25  # with no bias for each corpus, it would be 0.5
 
-    assert gap(taught=False) == pytest.approx([1, 0], abs=0.1)
-    assert gap(taught=True) == pytest.approx([0.1, 0.9], abs=0.05)
+
+def test_a_posts_odds_are_its_passages_mean_raised_for_each_doubling_of_length():
+    read = {"post": [0, 0, 1], "tokens": [60, 68, 9], "log_odds": np.log([1, 5, 7])}
+    assert np.exp(pooled_log_odds(pd.DataFrame(read), np.log(2))) == pytest.approx([6, 7])
 
 
 def test_the_end_of_a_long_post_is_read_and_its_telling_passage_named(trained):

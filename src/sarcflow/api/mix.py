@@ -24,34 +24,27 @@ _ADDRESS = re.compile(r"(?:https?://|\bwww\.)\S+|(?<!\w)@\w+", re.IGNORECASE)
 _NOT_AS_A_WORD = re.compile(r"#not\s+(?!#sarcas|#yeahright)#?\w", re.IGNORECASE)
 
 
-def mixed(params: Params, paths: Mapping[str, str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The labelled posts with their `corpus` and `split`, and the posts for a teacher to score.
+def mixed(name: str, params: Params, paths: Mapping[str, str]) -> pd.DataFrame:
+    """The posts of the starter `name`, with their `corpus` and `split`.
 
     A source is read from its entry in `paths`, if it has one. Which posts are drawn follows from
     their texts, and not from their ids or order.
     """
-    recipe, marks = params.starter, params.marks
-    corpora = {name: _read(paths.get(name, name)) for name in recipe.sources()}
-    tests = [_test_rows(posts, name in recipe.tests) for name, posts in corpora.items()]
+    recipe, marks = params.starter.of(name), params.marks
+    corpora = {source: _read(paths.get(source, source)) for source in recipe.sources()}
+    tests = [_test_rows(posts, source in recipe.tests) for source, posts in corpora.items()]
     taken = np.append(np.load(BARRED), hashes_of(pd.concat(tests)["text"], marks))
-    labelled, for_teacher = [], []
-    for name, most in recipe.mix.items():
-        posts = _shuffled(corpora[name], taken, marks, params.split.seed).assign(corpus=name)
-        usable = posts.dropna(subset="label")
-        if usable.empty:
-            raise SarcflowError(f"starter.mix: {name} has no labelled posts outside the test sets.")
-        held = min(recipe.validation_posts, len(usable) // 4)
-        held_out = posts["thread"].isin(usable["thread"].head(held))
-        chosen = usable.head(held + most).assign(
-            split=held_out.map({True: "validation", False: "train"})
-        )
-        labelled += [chosen] + [chosen[chosen["split"] == "train"]] * (name in recipe.twice)
-        for_teacher.append(posts[~held_out].tail(recipe.taught.get(name, 0)))  # new ones first
-        taken = np.append(taken, chosen["hash"])
-    posts, others = pd.concat(labelled), pd.concat(for_teacher).drop_duplicates("hash")
-    others = others[~others["hash"].isin(posts.loc[posts["split"] == "validation", "hash"])]
-    kept = ["text", "label", "thread", "split", "corpus"]
-    return as_posts(posts[kept]), as_posts(others[["text"]].assign(split="train"))
+    parts = []
+    for source, most in recipe.mix.items():
+        posts = _shuffled(corpora[source].dropna(subset="label"), taken, marks, params.split.seed)
+        if posts.empty:
+            raise SarcflowError(f"starter: {source} has no labelled posts outside the test sets.")
+        held = min(recipe.validation_posts, len(posts) // 4)
+        posts = posts.head(held + most).assign(corpus=source, split="train")
+        posts.loc[posts["thread"].isin(posts["thread"].head(held)), "split"] = "validation"
+        parts += [posts] + [posts[posts["split"] == "train"]] * (source in recipe.twice)
+        taken = np.append(taken, posts["hash"])
+    return as_posts(pd.concat(parts)[["text", "label", "thread", "split", "corpus"]])
 
 
 def hashes_of(texts: pd.Series, marks: Marks) -> np.ndarray:
@@ -95,7 +88,7 @@ def _shuffled(posts: pd.DataFrame, taken: np.ndarray, marks: Marks, seed: int) -
     keys = _keys(posts["text"], marks)
     posts = posts.assign(key=keys, hash=_hashed(keys))
     unfit = keys.isna() | posts["hash"].isin(taken) | posts["text"].str.contains(_NOT_AS_A_WORD)
-    posts = posts[~unfit].sort_values("label", key=pd.isna, kind="stable").drop_duplicates("key")
+    posts = posts[~unfit].drop_duplicates("key")
     order = shuffle_keys(posts["key"], seed, "starter")
     threads = order.groupby(posts["thread"].fillna("post " + posts["key"])).transform("min")
     # A thread gives one post of each kind, so that a tweet is not outvoted by its five rewrites.

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from sarcflow.api import shipped
 from sarcflow.api.mix import mixed
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.metrics import threshold_flagging
-from sarcflow.models.adapted import Adapted
+from sarcflow.models.base import Model
 from sarcflow.models.detector import Detector
 from sarcflow.params import Params
-from sarcflow.posts import as_posts, labels
+from sarcflow.posts import labels
 
 log = logging.getLogger(__name__)
 
@@ -31,23 +30,15 @@ def train(
     paths: Mapping[str, str] | None = None,
     checkpoint: Path | None = None,
 ) -> Detector:
-    """Train `starter` or `starter-large`. `paths` says where sources, or the teacher, are kept."""
-    model, paths, recipe = model or model_of(name, params), paths or {}, params.starter
-    chain = params.chain(model, params.seeds[0])
-    learner = list(chain.values())[-1]
-    posts, for_teacher = mixed(params, paths)
-    if isinstance(learner, Adapted):
+    """Train `starter` or `starter-large`. `paths` says where its sources are kept."""
+    model = model or model_of(name, params)
+    chain, posts = params.chain(model, params.seeds[0]), mixed(name, params, paths or {})
+    if isinstance(learner := list(chain.values())[-1], Model):
         learner.checkpoint = checkpoint
-        if name == "starter" and len(for_teacher):
-            log.info(f"Scoring {len(for_teacher):,} posts with {recipe.teacher}.")
-            folder = shipped.folder_of(paths.get(recipe.teacher, recipe.teacher))
-            scores = Detector.load(folder, params.device).score(for_teacher)
-            taught = for_teacher.assign(taught=scores, label=(scores > 0.5).astype(int))
-            posts = as_posts(pd.concat([posts, taught]).drop(columns="id"))
     log.info(f"Training {model} on {(posts['split'] == 'train').sum():,} posts.")
     detector = Detector.train(model, chain, posts, "public corpora")
     detector.trained_on["languages"] = ["en"]
-    return cautious(detector, posts, recipe.false_alarms)
+    return cautious(detector, posts, params.starter.false_alarms)
 
 
 def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> Detector:

@@ -5,6 +5,10 @@ import itertools
 import math
 import re
 
+import numpy as np
+import pandas as pd
+
+_LONG = 64  # tokens
 _SENTENCE_END = re.compile(r"[.!?\u2026][\"')\]]* ")
 _WORD_END = re.compile(" ")
 
@@ -28,3 +32,14 @@ def passages(text: str, token_starts: list[int], most: int) -> list[str]:
         cuts.append(min(next(filter(None, near), [last]), key=lambda cut: abs(cut - even)))
     edges = [0, *(token_starts[cut] for cut in cuts[1:]), len(text)]
     return [text[start:end].strip() for start, end in itertools.pairwise(edges)]
+
+
+def pooled_log_odds(read: pd.DataFrame, lift: float) -> np.ndarray:
+    """Each `post`'s log-odds, from the `tokens` and `log_odds` of its passages.
+
+    In a mean of odds one sarcastic passage tells, and many dull ones do not. A mean is seldom
+    extreme, so without `lift` hardly any long post would reach a threshold set on short ones.
+    """
+    posts = read.assign(odds=np.exp(read["log_odds"])).groupby("post")
+    doublings = np.log2(posts["tokens"].sum().clip(lower=_LONG) / _LONG)
+    return (np.log(posts["odds"].mean()) + lift * doublings).to_numpy(float)

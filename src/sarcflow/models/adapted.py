@@ -12,20 +12,20 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import platformdirs
+from pydantic import NonNegativeInt
 from safetensors.numpy import load_file, save
 
-from sarcflow.batches import Batch, Examples, choose_device, has_bfloat16, repeatable
+from sarcflow.batches import Batch, Examples, choose_device, has_bfloat16
 from sarcflow.embed import adapters, compiled, hub
 from sarcflow.embed.encoder import Encoder
-from sarcflow.embed.passages import passages
+from sarcflow.embed.passages import passages, pooled_log_odds
 from sarcflow.embed.tokens import Inputs
-from sarcflow.evaluation.logistic import sigmoid
+from sarcflow.evaluation.logistic import logistic_regression, sigmoid
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
-from sarcflow.models.neural.loop import Loop
 from sarcflow.models.neural.pretrained import PretrainedNetwork
-from sarcflow.posts import labels
-from sarcflow.settings import Count
+from sarcflow.posts import SCHEMA, labels
+from sarcflow.settings import Count, NonNegative
 from sarcflow.step import Needs
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ _BIAS_PACE = 10  # a corpus's bias has further to go than any weight
 
 
 class Adapted(PretrainedNetwork):
-    """It learns from the labels, and then from a teacher's scores where `taught` has them.
+    """It reads a long post in passages.
 
     Where `corpus` tells corpora apart, each has a bias of its own while training, so that the
     encoder gains nothing by recognising one.
@@ -43,10 +43,15 @@ class Adapted(PretrainedNetwork):
 
     rank: Count
     adapted_layers: Count  # the upper ones
+    # The head is first fitted to this many posts' frozen vectors. From a random or a blank head,
+    # roberta-large soon learns to give every post the same vector.
+    probe_posts: NonNegativeInt = 0
+    length_lift: NonNegative = 0.25  # added to a long post's log-odds as its length doubles
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.adapters_: adapters.Adapters = {}
+        self._half = False  # whether the frozen weights are in bfloat16, as only in training
 
     def needs(self) -> Needs:
         return {"uniform": {}}
@@ -62,7 +67,8 @@ class Adapted(PretrainedNetwork):
         return False
 
     def inputs(self, posts: pd.DataFrame) -> Inputs:
-        return self.tokens_.inputs(posts["uniform"], self.max_tokens)
+        bias = self._shares.index.get_indexer(posts["corpus"]) + 1  # 0 stands for none
+        return self.tokens_.inputs(posts["uniform"], self.max_tokens) | {"bias": list(bias)}
 
     def build(self) -> None:
         super().build()
@@ -72,14 +78,26 @@ class Adapted(PretrainedNetwork):
         log_odds = np.log(self._shares / (1 - self._shares)).to_numpy("float32")
         self.biases = nn.ParameterList([torch.tensor(log_odds) / _BIAS_PACE])
 
-    def logits(self, batch: Batch) -> torch.Tensor:
-        with torch.autocast(self.device_.type, torch.bfloat16, enabled=self._half):
-            return super().logits(batch).float()
+    def assemble(self) -> None:
+        super().assemble()
+        if self._probe.empty:
+            return
+        vectors = np.empty((len(self._probe), self.encoder_.width))
+        for rows, batch in self.scoring_batches(Examples(self.inputs(self._probe))):
+            vectors[rows] = self.pooled(batch).cpu()
+        mean = vectors.mean(0)
+        fitted = logistic_regression(vectors - mean, labels(self._probe).to_numpy(), strength=0.1)
+        head = {"weight": fitted.coef_, "bias": fitted.intercept_ - fitted.coef_ @ mean}
+        self.output[1].load_state_dict({name: torch.tensor(head[name]) for name in head})
+
+    def pooled(self, batch: Batch) -> torch.Tensor:
+        with torch.autocast(batch["mask"].device.type, torch.bfloat16, enabled=self._half):
+            return super().pooled(batch).float()
 
     def loss(self, batch: Batch) -> torch.Tensor:
         # They sum to 0, or together they would drift and leave sincere corpora nothing to teach.
         biases = _BIAS_PACE * (self.biases[0] - self.biases[0].mean())
-        logits = self.logits(batch) + nn.functional.pad(biases, (1, 0))[batch["bias"]]
+        logits = self.logits(batch).float() + nn.functional.pad(biases, (1, 0))[batch["bias"]]
         return nn.functional.binary_cross_entropy_with_logits(logits, batch["label"])
 
     def fit(self, posts: pd.DataFrame) -> Self:
@@ -87,32 +105,13 @@ class Adapted(PretrainedNetwork):
         return super().fit(posts)
 
     def tune(self, posts: pd.DataFrame) -> None:
-        posts = posts.reindex(columns=["uniform", "label", "split", "corpus", "taught"])
-        training, held = (posts[posts["split"] == split] for split in self.learns_from)
-        self.learn(training, held)
-
-    def learn(self, training: pd.DataFrame, held: pd.DataFrame) -> None:
-        labelled, taught = training[training["taught"].isna()], training.dropna(subset="taught")
-        shares = labels(labelled).groupby(labelled["corpus"]).mean()
+        posts = posts.reindex(columns=[*SCHEMA, "uniform", "corpus"])
+        training = posts[posts["split"] == "train"]
+        shares = labels(training).groupby(training["corpus"]).mean()
         self._shares = shares[shares.between(0, 1, inclusive="neither")]
-        bias = self._shares.index.get_indexer(labelled["corpus"]) + 1  # 0 stands for none
-        rounds = {
-            "labels": self.inputs(labelled)
-            | {"label": labels(labelled).astype(float), "bias": bias},
-            "teacher": self.inputs(taught) | {"label": taught["taught"], "bias": [0] * len(taught)},
-        }
-        validation, checkpoint = Examples(self.inputs(held)), self.checkpoint
-        self.history_ = []
-        with repeatable(self.threads):
-            torch.manual_seed(self.seed)
-            self.assemble()
-            for name, inputs in rounds.items():
-                if examples := Examples(inputs):
-                    self.checkpoint = checkpoint and checkpoint.with_suffix(f".{name}")
-                    loop = Loop(self, examples, validation, labels(held))
-                    self.history_ += loop.run()
-                    self.epoch_scores_ = list(map(np.array, loop.scores))
-        self.checkpoint, self.adapters_ = checkpoint, adapters.learned(self.transformer)
+        self._probe = training.sample(min(self.probe_posts, len(training)), random_state=self.seed)
+        super().tune(posts)
+        self.adapters_, self._half = adapters.learned(self.transformer), False
         del self.transformer, self.layers_
         self.forget_encoder()  # from here on it is the one that loading gives
 
@@ -121,24 +120,28 @@ class Adapted(PretrainedNetwork):
 
     def scores_and_vectors(self, posts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Each post's score, and the mean of the vectors that the head read for it."""
-        parts = [self.passages(text) for text in posts["uniform"]]
-        vectors = self._read([passage for post in parts for passage in post])
-        counts = np.array([len(post) for post in parts], int)
-        firsts = counts.cumsum() - counts
-        log_odds = np.maximum.reduceat(self.log_odds(vectors), firsts)
-        return sigmoid(log_odds), np.add.reduceat(vectors, firsts) / counts[:, None].astype("f")
-
-    def passages(self, text: str) -> list[str]:
-        return passages(text, self.tokens_.starts(text), self.max_tokens - self.tokens_.markers())
+        read, vectors = self._read(posts["uniform"])
+        means = pd.DataFrame(vectors).groupby(read["post"]).mean().to_numpy()
+        return sigmoid(pooled_log_odds(read, self.length_lift)), means
 
     def telling_passage(self, post: pd.DataFrame) -> str | None:
         """The passage of one long post that scores highest."""
-        parts = self.passages(post["uniform"].item())
-        return parts[self.log_odds(self._read(parts)).argmax()] if len(parts) > 1 else None
+        read = self._read(post["uniform"])[0]
+        return read["text"][read["log_odds"].argmax()] if len(read) > 1 else None
 
-    def _read(self, texts: list[str]) -> np.ndarray:
-        rows, distinct = pd.factorize(np.array(texts, object))
-        return self.vectors(self.tokens_.inputs(distinct, self.max_tokens))[rows]
+    def _read(self, texts: pd.Series) -> tuple[pd.DataFrame, np.ndarray]:
+        """The `post`, `text`, `tokens` and `log_odds` of each passage, and its vector."""
+        most = self.max_tokens - self.tokens_.markers()
+        parts = [
+            (post, part)
+            for post, text in enumerate(texts)
+            for part in passages(text, self.tokens_.starts(text), most)
+        ]
+        read = pd.DataFrame(parts, columns=["post", "text"])
+        rows, distinct = pd.factorize(read["text"])
+        inputs = self.tokens_.inputs(distinct, self.max_tokens)
+        vectors, tokens = self.vectors(inputs)[rows], np.array(inputs["own_length"], int)[rows]
+        return read.assign(tokens=tokens, log_odds=self.log_odds(vectors)), vectors
 
     def compiled_folder(self) -> Path:
         """A saved detector is too small to hold one, so it is kept in the user's cache."""

@@ -99,7 +99,8 @@ models:
      mixed_precision: true, threads: half}
   starter: {like: adapted, encoder: FacebookAI/roberta-base}
   starter-large:
-    {like: adapted, encoder: FacebookAI/roberta-large, rank: 8, adapted_layers: 12, lr: 0.0003}
+    {like: adapted, encoder: FacebookAI/roberta-large, adapted_layers: 8, probe_posts: 800,
+     dropout: 0, lr: 0.0002, warmup: 0.1, batch_size: 16}
 
 starter: {} # its defaults are in starter.py
 

@@ -1,7 +1,7 @@
 """What the starters learn from. docs/starter.md describes the recipe."""
 
-from dataclasses import field
-from typing import Annotated
+from dataclasses import field, replace
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -20,29 +20,29 @@ _MIX = {
     "tweeteval-sentiment": 1500,
     "complaints": 1500,
 }
-_TAUGHT = {
+_LARGE_MIX = {
     "isarcasmeval": 3000,
-    "sign": 1000,
-    "ghosh": 6000,
-    "sarc-main-22k": 4000,
-    "sarc-pol": 2000,
-    "iac2": 1000,
-    "goemotions": 2000,
-    "uci-sentiment": 1000,
-    "tweeteval-sentiment": 2500,
-    "complaints": 1500,
+    "sign": 1800,
+    "ghosh": 700,
+    "sarc-main-22k": 3000,
+    "sarc-pol": 1400,
+    "iac2": 500,
+    "csc": 400,
+    "goemotions": 400,
+    "uci-sentiment": 200,
+    "tweeteval-sentiment": 300,
+    "complaints": 300,
 }
+
+Mix = Annotated[dict[str, Count], Field(min_length=1)]  # at most this many posts of each source
 
 
 class Starter(Settings):
     model: str = "starter"
-    # At most this many posts of each source, learned with their labels.
-    mix: Annotated[dict[str, Count], Field(min_length=1)] = field(default_factory=_MIX.copy)
-    twice: list[str] = field(default_factory=lambda: ["isarcasmeval"])  # its authors labelled it
+    mix: Mix = field(default_factory=_MIX.copy)
+    twice: list[str] = field(default_factory=lambda: ["isarcasmeval"])  # of `mix`, learned twice
+    large_mix: Mix = field(default_factory=_LARGE_MIX.copy)  # for `starter-large`
     validation_posts: Count = 300  # of each source, and at most a quarter of it
-    # Posts of the same sources that `starter` then learns with the teacher's scores.
-    taught: dict[str, Count] = field(default_factory=_TAUGHT.copy)
-    teacher: str = "starter-large"
     # No text of these is learned: their test set, or all of them if they have none.
     tests: list[str] = field(
         default_factory=lambda: [
@@ -51,6 +51,10 @@ class Starter(Settings):
         ]
     )
     false_alarms: Share = 0.09  # of the labelled corpora's sincere validation posts
+
+    def of(self, name: str) -> Self:
+        """The recipe whose `mix` is that of `starter` or of `starter-large`."""
+        return self if name == "starter" else replace(self, mix=self.large_mix, twice=[])
 
     def sources(self) -> list[str]:
         """All that training reads."""

@@ -1,13 +1,11 @@
 """One spelling for what differs between corpora, and says nothing of sarcasm."""
 
 import re
-from typing import ClassVar
 
 import pandas as pd
 
 from sarcflow.step import Needs, Step
 
-_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _REWRITES = [
     (re.compile(r"(?:https?://|\bwww\.)\S+|\bemoticonX\w+", re.IGNORECASE), " "),
     (re.compile(r"(?<!\w)@\w+(?:\s+@\w+)*"), "@user"),
@@ -18,16 +16,13 @@ _REWRITES = [
 
 
 def uniform(text: str) -> str:
-    text = text.translate(_QUOTES)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text.strip()
 
 
 class Uniform(Step):
-    """Adds `uniform`: the text with no links, one name for every mention, and plain quotes."""
-
-    stage: ClassVar[str] = "preprocess"
+    """Adds `uniform`: the text with no links, one name for every mention, and even spacing."""
 
     def needs(self) -> Needs:
         return {"clean": {}}

@@ -78,11 +78,11 @@ class PretrainedNetwork(Network):
         self.forget_encoder()  # a second fit starts from the pretrained weights again
         self.encoder_.check_fits(self.longest_input(), "max_tokens")
         self.tune(posts)
-        self.head_ = {k: v.cpu().numpy() for k, v in self.output.state_dict().items()}
         return self
 
     def tune(self, posts: pd.DataFrame) -> None:
         super().fit(posts)
+        self.head_ = {name: value.cpu().numpy() for name, value in self.output.state_dict().items()}
 
     def forget_encoder(self) -> None:
         for name in ("encoder_", "tokens_", "_compiled", "_scratch"):
