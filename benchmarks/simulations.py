@@ -14,7 +14,7 @@ from benchmarks.inputs import real
 from sarcflow.evaluation import shares
 from sarcflow.evaluation.metrics import summary
 from sarcflow.models.detector import Detector
-from sarcflow.models.tailored import corrected, correction, scores_and_vectors
+from sarcflow.models.tailored import Evidence
 
 _INTERVALS, _TAILORINGS = 2_000, 50
 _GROUPS = [0.02, 0.1, 0.4]  # where the posts are cut, in order of length
@@ -42,13 +42,13 @@ def coverage(detector: Detector, posts: pd.DataFrame, size: int) -> str:
 def tailoring(detector: Detector, posts: pd.DataFrame, size: int) -> str:
     """What `train --from` changes on the posts that were not labelled, on average."""
     truth = posts["label"].to_numpy(int)
-    scores, vectors = scores_and_vectors(detector.model, detector.features(posts))
-    before, after = [], []
+    evidence = Evidence.of(detector.model, detector.features(posts))
+    scores, before, after = evidence.scores, [], []
     for rows, weights in _draws(scores, size, _TAILORINGS):
         rest = np.setdiff1d(np.arange(len(posts)), rows)
-        change = correction(scores[rows], vectors[rows], truth[rows], weights)
+        change = evidence.among(rows).correction(truth[rows], weights)
         before.append(summary(truth[rest], scores[rest], 0.5))
-        after.append(summary(truth[rest], corrected(change, scores, vectors)[rest], 0.5))
+        after.append(summary(truth[rest], evidence.corrected(change)[rest], 0.5))
     old, new = pd.DataFrame(before), pd.DataFrame(after)
     gains = new["roc_auc"] - old["roc_auc"]
     return (

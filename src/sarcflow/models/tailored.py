@@ -1,7 +1,7 @@
 """Another model, corrected by a few labels of the user's own."""
 
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -20,13 +20,62 @@ _CORRECTION, _START = "correction.safetensors", "start"
 _BUCKETS = 1 << 16  # for each view's n-grams; a few labels fill few
 _CHUNK = 256
 # How hard each part of a correction is held to 0.
-_SLOPE_PENALTY, _INTERCEPT_PENALTY, _PENALTY = 3.0, 0.01, 1.0
+_SLOPE_PENALTY, _INTERCEPT_PENALTY, _PENALTY = 3.0, 0.01, 3.0
+
+
+class Evidence(NamedTuple):
+    """What a correction reads of some posts.
+
+    A correction is one array: a slope and an intercept for the log-odds, then a weight for each
+    column of `vectors`, and for each of `ngrams`.
+    """
+
+    scores: np.ndarray
+    vectors: np.ndarray  # with no columns, from a model that has none
+    ngrams: Any
+
+    @classmethod
+    def of(cls, model: Model, posts: pd.DataFrame) -> Self:
+        if hasattr(model, "scores_and_vectors"):
+            scores, vectors = model.scores_and_vectors(posts)
+        else:
+            scores, vectors = model.score(posts), np.empty((len(posts), 0))
+        return cls(scores, vectors, _ngrams(posts["text"].tolist()))
+
+    def among(self, rows: np.ndarray) -> "Evidence":
+        return Evidence(*(values[rows] for values in self))
+
+    def correction(self, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        from scipy import sparse
+
+        start, mean = log_odds(self.scores), self.vectors.mean(0, float)
+        used = np.unique(self.ngrams.indices)
+        dense = np.c_[start, np.ones(len(start)), self.vectors - mean]
+        features = sparse.hstack([sparse.csr_array(dense), self.ngrams[:, used]], format="csr")
+        penalties = np.r_[
+            _SLOPE_PENALTY,
+            _INTERCEPT_PENALTY,
+            np.full(len(mean), _PENALTY * self.vectors.var(0).sum()),  # whatever their scale
+            np.full(len(used), _PENALTY),
+        ]
+        width = dense.shape[1]
+        found = np.zeros(width + self.ngrams.shape[1])
+        found[np.r_[:width, width + used]] = fit_logistic(
+            features, truth, weights / weights.mean(), start, penalties
+        )
+        found[1] -= mean @ found[2:width]
+        return found
+
+    def corrected(self, correction: np.ndarray) -> np.ndarray:
+        (slope, intercept), *weights = np.split(correction, [2, 2 + self.vectors.shape[1]])
+        added = intercept + self.vectors @ weights[0] + self.ngrams @ weights[1]
+        return sigmoid((1 + slope) * log_odds(self.scores) + added)
 
 
 class Tailored(Model):
     """Adds a logistic regression to the log-odds of the model that it starts from, which is frozen.
 
-    The regression reads that model's vectors, or n-grams where it has none. Its weights are held
+    The regression reads n-grams, and that model's vectors if it has any. Its weights are held
     near 0, so a few labels mostly recalibrate, and more of them also reorder the posts.
     """
 
@@ -47,25 +96,25 @@ class Tailored(Model):
 
     def fit(self, posts: pd.DataFrame) -> Self:
         """Learn from all of `posts`, whatever their split."""
-        self._read_in_fit = self._read(posts)
+        self._shown = evidence = Evidence.of(self.start_, posts)
         self._folds = inner_folds(posts, self.seed, "tailoring")
-        given = *self._read_in_fit, labels(posts).to_numpy(), weights_of(posts)
-        self._trials = {
-            fold: correction(*(values[self._folds != fold] for values in given))
-            for fold in np.unique(self._folds)
-        }
-        self.correction_ = correction(*given)
+        truth, weights = labels(posts).to_numpy(), weights_of(posts)
+        self._trials = {}
+        for fold in np.unique(self._folds):
+            rows = self._folds != fold
+            self._trials[fold] = evidence.among(rows).correction(truth[rows], weights[rows])
+        self.correction_ = evidence.correction(truth, weights)
         return self
 
     def starting_scores(self) -> np.ndarray:
         """What the posts that `fit` was just shown scored before."""
-        return self._read_in_fit[0]
+        return self._shown.scores
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
         """The scores of those same posts, each by a correction that did not learn from it."""
-        scores, vectors = self._read(posts) if self.knows(posts) else self._read_in_fit
-        by_fold = {fold: corrected(trial, scores, vectors) for fold, trial in self._trials.items()}
-        return np.select([self._folds == fold for fold in by_fold], list(by_fold.values()))
+        evidence = Evidence.of(self.start_, posts) if self.knows(posts) else self._shown
+        held = [self._folds == fold for fold in self._trials]
+        return np.select(held, list(map(evidence.corrected, self._trials.values())))
 
     def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:
         return self.start_.knows(posts)
@@ -73,17 +122,14 @@ class Tailored(Model):
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         return self.scores_and_vectors(posts)[0]
 
-    def scores_and_vectors(self, posts: pd.DataFrame) -> tuple[np.ndarray, Any]:
-        scores, vectors = self._read(posts)
-        return corrected(self.correction_, scores, vectors), vectors
+    def scores_and_vectors(self, posts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        evidence = Evidence.of(self.start_, posts)
+        return evidence.corrected(self.correction_), evidence.vectors
 
     def telling_passage(self, post: pd.DataFrame) -> str | None:
-        return (
-            self.start_.telling_passage(post) if hasattr(self.start_, "telling_passage") else None
-        )
-
-    def _read(self, posts: pd.DataFrame) -> tuple[np.ndarray, Any]:
-        return scores_and_vectors(self.start_, posts)
+        if not hasattr(self.start_, "telling_passage"):
+            return None
+        return self.start_.telling_passage(post)
 
     def save(self, folder: Path) -> None:
         (folder / _START).mkdir()
@@ -98,35 +144,7 @@ class Tailored(Model):
         return self
 
 
-def scores_and_vectors(model: Model, posts: pd.DataFrame) -> tuple[np.ndarray, Any]:
-    if hasattr(model, "scores_and_vectors"):
-        return model.scores_and_vectors(posts)
-    return model.score(posts), _ngram_vectors(posts["text"].tolist())
-
-
-def correction(
-    scores: np.ndarray, vectors: Any, truth: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """What to add to the slope and the intercept of the log-odds, and the vectors' weights."""
-    from scipy import sparse
-
-    start, vectors = log_odds(scores), sparse.csr_array(vectors, dtype=float)
-    used = np.unique(vectors.indices)
-    features = sparse.hstack([np.c_[start, np.ones(len(start))], vectors[:, used]], format="csr")
-    penalties = np.r_[_SLOPE_PENALTY, _INTERCEPT_PENALTY, np.full(len(used), _PENALTY)]
-    found = np.zeros(2 + vectors.shape[1])
-    found[np.r_[0, 1, 2 + used]] = fit_logistic(
-        features, truth, weights / weights.mean(), start, penalties
-    )
-    return found
-
-
-def corrected(correction: np.ndarray, scores: np.ndarray, vectors: Any) -> np.ndarray:
-    slope, intercept = correction[:2]
-    return sigmoid((1 + slope) * log_odds(scores) + intercept + vectors @ correction[2:])
-
-
-def _ngram_vectors(texts: list[str]) -> Any:
+def _ngrams(texts: list[str]) -> Any:
     """A sparse row for each text: its words' n-grams and its characters', each of length 1."""
     from scipy import sparse
 
