@@ -14,7 +14,7 @@ from benchmarks.measure import Result, check, measure, once
 # None of these posts is among those that the starter learned from.
 _LEFT_OUT = {
     "coverage": ("isarcasmeval", "wallace", "ghosh"),
-    "tailoring": ("wallace", "mustard"),
+    "tailoring": ("wallace", "mustard", "isarcasmeval", "ghosh"),
 }
 
 _SECONDS_A_YEAR = 365 * 86_400
@@ -33,7 +33,7 @@ def commands(size: int) -> Iterator[Result]:
     yield Result("`summary`", size, cost, note="200 labels; by 12 products and 53 weeks")
 
     cost = measure("sarcflow", "train", form, "--from", "starter", "-o", WORK / "tailored")
-    yield Result("`train --from starter`", size, cost, note="on those 200 labels")
+    yield Result("`train --from starter`", size, cost, note="on that sample")
 
 
 def _scored(size: int) -> Path:
