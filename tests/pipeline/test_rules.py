@@ -64,9 +64,9 @@ def test_a_dry_run_downloads_nothing_and_plans_only_what_its_target_needs(make_p
     assert "name=sarc" not in project.output("snakemake -n results/table12.csv")
 
 
-def test_the_small_starter_is_rebuilt_after_its_teacher(make_project):
+def test_a_starter_is_rebuilt_from_its_downloads(make_project):
     printed = make_project().output("snakemake -n results/starters/starter")
-    assert re.findall(r"wildcards: model=(.*)", printed) == ["starter-large", "starter"]
+    assert re.findall(r"wildcards: model=(.*)", printed) == ["starter"]
     assert "name=isarcasmeval" in printed
 
 

@@ -205,12 +205,10 @@ def starter_alone(wildcards):
 
 
 def starter_inputs(wildcards):
-    sources = PARAMS.starter.sources()
+    sources = PARAMS.starter.of(wildcards.model).sources()
     named, own = [*filter(is_download, sources)], [*filter(os.path.exists, sources)]
-    is_taught = wildcards.model == "starter" and PARAMS.starter.teacher == "starter-large"
     return {
         "downloads": [file for name in named for file in raw.downloaded(name)],
-        "teacher": results("starters/starter-large") if is_taught else [],
         "named_files": [*own, *raw.files_read_by(*starter_alone(wildcards))],
     }
 

@@ -2,7 +2,7 @@
 
 
 rule starter:
-    """Train `starter-large` on the public corpora, or `starter` on those and its teacher."""
+    """Train `starter` or `starter-large` on the public corpora."""
     input:
         unpack(starter_inputs),
     output:

@@ -8,7 +8,6 @@ from sarcflow.pipeline.jobs import Job, checkpoint_of, run
 def train(job: Job) -> None:
     params = Params.checked(with_defaults(job.params.recipe), "")
     paths = {Path(file).parent.name: str(Path(file).parent) for file in job.input.downloads}
-    paths |= {Path(folder).name: folder for folder in job.input.teacher}
     checkpoint = checkpoint_of(job)
     detector = starter.train(job.wildcards.model, params, paths=paths, checkpoint=checkpoint)
     detector.save(Path(job.output.detector))
