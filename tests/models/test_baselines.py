@@ -136,6 +136,7 @@ def test_which_context_the_cnns_read(trained, posts, name, reads_forum):
     author = posts["author"].mode()[0]
     context = {"author": [None, author, None], "forum": [None, None, "gaming"]}
     bare, with_author, with_forum = score(trained(name), *["oh great"] * 3, **context)
+    bare = pytest.approx(bare, abs=1e-7)  # a batch's rows may round differently
     assert with_author != bare
     assert (with_forum != bare) == reads_forum
 
