@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sarcflow
+from sarcflow.batches import Examples
 from sarcflow.embed import adapters, hub
 from sarcflow.embed.encoder import Encoder
 from sarcflow.embed.passages import passages, pooled_log_odds
@@ -74,23 +75,24 @@ def test_it_saves_no_weight_of_the_encoder_and_compiles_once(trained, unseen, tm
     np.testing.assert_array_equal(loaded.score(unseen), expected)
 
 
-@pytest.mark.parametrize("probe_posts", [0, 50])
-def test_it_learns_the_labels_and_not_the_corpus(small_chain, probe_posts):
-    """A quarter of one corpus is sarcastic and three quarters of the other, whatever they say."""
-    rows = [("aaa", "low", n % 4 == 0) for n in range(80)]
-    rows += [("zzz", "high", n % 4 > 0) for n in range(80)]
-    rows += [("!!!", corpus, True) for corpus in ("low", "high")] * 8
-    rows += [("???", corpus, False) for corpus in ("low", "high")] * 8
-    table = pd.DataFrame(rows, columns=["text", "corpus", "label"]).astype({"label": int})
-    posts = as_posts(
-        pd.concat([table.assign(split="train"), table[-20:].assign(split="validation")])
-    )
-    chain = small_chain("adapted", lr=0.02, batch_size=8, probe_posts=probe_posts)
-    detector = Detector.train("adapted", chain, pd.concat([posts] * 4), "invented")
-    low, high, yes, no = detector.score(as_posts(table.drop_duplicates("text")))
-    assert no < 0.25
-    assert yes > 0.75
-    assert abs(high - low) < 0.25  # with no bias for each corpus, it would be 0.5
+@pytest.mark.parametrize("settings", [{"lr": 0.02}, {"lr": 1e-9, "probe_posts": 120}])
+def test_the_adapters_learn_the_labels_and_so_does_the_probe_alone(small_chain, settings):
+    texts = pd.DataFrame({"text": ["aaa", "zzz"] * 60, "label": [1, 0] * 60, "split": "train"})
+    posts = as_posts(pd.concat([texts, texts[:2].assign(split="validation")]))
+    chain = small_chain("adapted", batch_size=8, **settings)
+    yes, no = Detector.train("adapted", chain, posts, "invented").score(posts[:2])
+    assert yes > 0.7 > 0.3 > no
+
+
+def test_a_corpus_own_share_of_sarcasm_is_no_loss_to_a_head_that_says_nothing(small_chain):
+    model = small_chain("adapted", mixed_precision=False)["adapted"]
+    model._shares, model._probe = pd.Series({"low": 0.2, "high": 0.8}), pd.DataFrame()
+    model.assemble()
+    for value in model.output.parameters():
+        torch.nn.init.zeros_(value)
+    posts = pd.DataFrame({"uniform": "a", "corpus": ["low", "high", "sincere"]})
+    batch = Examples(model.inputs(posts) | {"label": [0.0, 0.0, 0.0]}).batch(np.arange(3), "cpu")
+    assert model.loss(batch).item() == pytest.approx(-np.log([0.8, 0.2, 0.5]).mean())
 
 
 def test_a_posts_odds_are_its_passages_mean_raised_for_each_doubling_of_length():
