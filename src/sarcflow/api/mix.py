@@ -15,11 +15,12 @@ from sarcflow.ingest.source import Source
 from sarcflow.params import Params
 from sarcflow.posts import as_posts
 from sarcflow.preprocess.marks import Marks
+from sarcflow.preprocess.tokenize import LINK
 
 # `hashes_of` the texts of the test sets that have no named download. scripts/bar_texts.py makes it.
 BARRED = Path(__file__).parents[1] / "starters" / "barred.npy"
 # The draw and those hashes both follow from this, so it stays apart from the splits' own pattern.
-_ADDRESS = re.compile(r"(?:https?://|\bwww\.)\S+|(?<!\w)@\w+", re.IGNORECASE)
+_ADDRESS = re.compile(rf"{LINK.pattern}\S*|(?<!\w)@\w+")
 # In "I am #not #ashamed" the tag is a word of the sentence, and no label.
 _NOT_AS_A_WORD = re.compile(r"#not\s+(?!#sarcas|#yeahright)#?\w", re.IGNORECASE)
 

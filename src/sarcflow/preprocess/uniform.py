@@ -4,10 +4,11 @@ import re
 
 import pandas as pd
 
+from sarcflow.preprocess.tokenize import LINK
 from sarcflow.step import Needs, Step
 
 _REWRITES = [
-    (re.compile(r"(?:https?://|\bwww\.)\S+|\bemoticonX\w+", re.IGNORECASE), " "),
+    (re.compile(rf"{LINK.pattern}\S*|\bemoticonX\w+"), " "),
     (re.compile(r"(?<!\w)@\w+(?:\s+@\w+)*"), "@user"),
     (re.compile(r"\s+"), " "),
     (re.compile(r'(?<!\S)" ([^"]+) "(?!\w)'), r'"\1"'),
