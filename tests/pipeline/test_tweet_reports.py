@@ -43,7 +43,9 @@ def results(project):
 
 def test_dvc_versions_the_results_that_only_tweets_have(project, results):
     assert project.is_clean()
-    files = [results / "figure3.png", results / "features/tweets.arff"]
+    ignored = project.output("git ls-files --others --ignored --exclude-standard results").split()
+    files = [project / name for name in ignored]
+    assert {results / "figure3.png", results / "features/tweets.arff"} <= set(files)
     before = [file.read_bytes() for file in files]
     for file in files:
         file.unlink()

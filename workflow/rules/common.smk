@@ -268,9 +268,9 @@ def default_results():
         *("tables.md", "tables.tex", "report.html"),
     )
     if "csdm" in COMPARED:
-        files += results("table5.html", "table6.csv")
+        files += rules.examples.output
     if TWEETS:
-        files += [*rules.figures.output, *results("tweets_summary.csv")]
+        files += [*rules.figures.output, *results("tweets_summary.csv", "ranking.csv", "ablation.csv")]
         files += for_each(rules.export.output, TWEETS)
     return [*dict.fromkeys(map(str, files))]
 
