@@ -29,7 +29,10 @@ def atomic(target: Path) -> Iterator[Path]:
     with _explaining_a_full_disk(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         _clear_abandoned(target)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=_SCRATCH) as scratch:
+        # Once the lock is let go, another writer of `target` may be clearing this folder too.
+        with tempfile.TemporaryDirectory(
+            dir=target.parent, prefix=_SCRATCH, ignore_cleanup_errors=True
+        ) as scratch:
             draft = Path(scratch, target.name)
             with FileLock(_lock_of(draft)):
                 yield draft
@@ -63,7 +66,7 @@ def _clear_abandoned(target: Path) -> None:
 
     for draft in list(target.parent.glob(f"{_SCRATCH}*/{glob.escape(target.name)}")):
         with suppress(OSError), FileLock(_lock_of(draft), blocking=False):
-            shutil.rmtree(draft.parent)
+            shutil.rmtree(draft.parent, ignore_errors=True)
 
 
 def _lock_of(draft: Path) -> Path:

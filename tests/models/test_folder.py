@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,16 @@ def test_a_killed_runs_draft_is_cleared_and_a_live_one_is_not(tmp_path):
         with atomic(target) as quicker:
             quicker.write_text("quicker")
     assert {path: path.read_text() for path in tmp_path.iterdir()} == {target: "slower"}
+
+
+def test_many_writers_of_one_file_all_succeed_and_leave_nothing_else(tmp_path):
+    def write(number):
+        with atomic(tmp_path / "memo") as draft:
+            draft.write_text(f"{number:04}")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(write, range(2000)))
+    assert [len(path.read_text()) for path in tmp_path.iterdir()] == [4]
 
 
 def test_a_forbidden_file_is_not_called_missing(folder, monkeypatch):
