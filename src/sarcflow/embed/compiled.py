@@ -12,7 +12,7 @@ from sarcflow.embed.tokens import Inputs
 from sarcflow.lazy import torch
 
 FILE = "encoder.onnx"
-VERSION = 1  # of how it is made, so that a cached one of another kind is not used
+VERSION = 2  # of how it is made, so that a cached one of another kind is not used
 
 
 def serves(device: Device) -> bool:

@@ -2,7 +2,6 @@
 
 import copy
 import logging
-import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,24 +20,33 @@ _PROBE = (
     'Well, the 7:45 train was late AGAIN. Did anyone tell us why? No! @user said "it\'s fine", '
     "so I walked home, read a book about the history of tea, and had a lovely evening :) #weekend"
 )
+# With the whole range of a byte, sums would overflow on x86 processors that lack VNNI.
+_LARGEST_WEIGHT = 63
 
 
-class _Smoothed(nn.Module):
-    """The same linear layer, with its largest inputs scaled down and their weights scaled up.
+class _EightBit(nn.Module):
+    """A linear layer as ONNX Runtime's operator for 8-bit weights. It can only be exported.
 
-    A few channels are a hundred times the others, and would leave them only a few of the 256
-    steps (Xiao et al. 2023, SmoothQuant).
+    A few input channels are a hundred times the others, and would leave them only a few of the
+    256 steps. So those are scaled down, and their weights up (Xiao et al. 2023, SmoothQuant).
     """
 
     def __init__(self, linear: nn.Linear, peaks: torch.Tensor) -> None:
         super().__init__()
-        typical = peaks.median().clamp(min=1e-3)
-        scale = (peaks / typical).clamp(min=1).sqrt()
-        linear.weight.data = linear.weight.data * scale
-        self.linear, self.inverse = linear, nn.Buffer(1 / scale)
+        scale = (peaks / peaks.median().clamp(min=1e-3)).clamp(min=1).sqrt()
+        weights = (linear.weight.detach() * scale).T
+        step = weights.abs().amax(0).clamp(min=1e-12) / _LARGEST_WEIGHT
+        self.weights = nn.Buffer((weights / step).round().to(torch.int8).contiguous())
+        self.inverse, self.step, self.bias = nn.Buffer(1 / scale), nn.Buffer(step), linear.bias
 
     def forward(self, values: torch.Tensor) -> torch.Tensor:
-        return self.linear(values * self.inverse)
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            (values * self.inverse, self.weights, self.step, None, self.bias),
+            dtype=values.dtype,
+            shape=(*values.shape[:-1], len(self.step)),
+            version=1,
+        )
 
 
 class _States(nn.Module):
@@ -61,8 +69,6 @@ def export(encoder: Encoder, folder: Path) -> None:
 
 
 def _compile(encoder: Encoder, folder: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
-
     # The copy has layers of its own to change, and shares their weights until it does.
     shared = {
         id(value): nn.Parameter(value.detach().cpu()) for value in encoder.network.parameters()
@@ -72,16 +78,15 @@ def _compile(encoder: Encoder, folder: Path) -> None:
     model = _States(network).eval()
     ids = torch.tensor(encoder.token_ids([_PROBE], min(encoder.tokens.positions or 64, 64) - 1))
     example = (ids, torch.zeros_like(ids)) if encoder.tokens.typed else (ids,)
-    _smooth(model, example)
-    with _quietly(), tempfile.TemporaryDirectory(dir=folder) as scratch:
-        whole = Path(scratch, FILE)
-        shapes = [{1: torch.export.Dim.DYNAMIC} for _ in example]
-        torch.onnx.export(model, example, whole, dynamo=True, dynamic_shapes=shapes, verbose=False)
-        # With the weights' whole range, sums would overflow on x86 processors that lack VNNI.
-        quantize_dynamic(whole, folder / FILE, ["MatMul"], per_channel=True, reduce_range=True)
+    _use_eight_bits(model, example)
+    shapes = [{1: torch.export.Dim.DYNAMIC} for _ in example]
+    with _quietly():
+        torch.onnx.export(
+            model, example, folder / FILE, dynamic_shapes=shapes, external_data=False, verbose=False
+        )
 
 
-def _smooth(model: nn.Module, example: tuple[torch.Tensor, ...]) -> None:
+def _use_eight_bits(model: nn.Module, example: tuple[torch.Tensor, ...]) -> None:
     peaks: dict[nn.Module, torch.Tensor] = {}
 
     def note(layer: nn.Module, given: tuple[torch.Tensor, ...]) -> None:
@@ -95,17 +100,16 @@ def _smooth(model: nn.Module, example: tuple[torch.Tensor, ...]) -> None:
         hook.remove()
     for name, layer in linears.items():
         if layer in peaks:
-            model.set_submodule(name, _Smoothed(layer, peaks[layer]))
+            model.set_submodule(name, _EightBit(layer, peaks[layer]))
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Both libraries log advice that is meant for us, and not for the user."""
-    before, handlers = logging.root.manager.disable, logging.root.handlers[:]
+    """The exporter logs advice that is meant for us, and not for the user."""
+    before = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(before)
-        logging.root.handlers = handlers  # logging to the root gives it one
