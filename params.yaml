@@ -8,7 +8,7 @@ device: auto # auto (CUDA, else Apple's MPS, else CPU), cpu, cuda or mps
 tables:
   table3:
     [majority, cbow, cnn, lstm, bert-fcl, bert-fcl-finetuned, saws, adgcn, cue-cnn, cascade, csdm,
-     fast, best]
+     fast, best-unaided, best]
   table4: [csdm-c, csdm-u, csdm-f, csdm]
   table12: [majority, fast] # models to cross-validate on tweets, beside two_stage and its four baselines
   # These are built on request, as with `snakemake results/variants.csv`, and test each row against
@@ -211,22 +211,34 @@ models:
   best:
     first_seed_only: true
     max_tokens: 128
-    parent_tokens: 64
+    parent_tokens: 0 # 64 also reads what a post replies to, and takes twice as long
     parent_dropout: 0.1
     ngrams: true
     history: true
-    dropout: 0.1
+    dropout: 0
     optimizer: AdamW
     lr: 2.0e-5
     weight_decay: 0.01
     warmup: 0.1
-    averaging: 0.7
+    max_gradient: 1
+    averaging: 0
     batch_size: 32
-    epochs: 3
+    epochs: 2
     patience: 3
     mixed_precision: true
     threads: half
-  best-small: {like: best, encoder: sentence-transformers/all-MiniLM-L6-v2, lr: 1.0e-4}
+    # A large encoder, or one with a start, is tuned through adapters. The rest is for those.
+    rank: 16
+    adapted_layers: 13 # the upper ones
+    adapter_pace: 15 # they learn at this many times `lr`
+    probe_posts: 1500 # with no start, the head is first fitted to this many frozen vectors
+    enough_posts: 20000 # the epoch in which it has met this many is its last
+    validation_posts: 2000 # at most; the others are trained on
+  best-unaided: {like: best, start: null} # with no outside data; left out where `best` has none
+  best-base:
+    {like: best, encoder: FacebookAI/roberta-base, parent_tokens: 64, dropout: 0.1, max_gradient: 0,
+     averaging: 0.7, epochs: 3}
+  best-small: {like: best-base, encoder: sentence-transformers/all-MiniLM-L6-v2, lr: 1.0e-4}
   best-no-parent: {like: best-small, parent_tokens: 0}
   best-no-averaging: {like: best-small, averaging: 0}
   best-no-ngrams: {like: best-small, ngrams: false}
@@ -254,7 +266,8 @@ presets:
       ghosh: {source: ghosh}
       isarcasmeval: {source: isarcasmeval}
     encoder: google-bert/bert-base-uncased
-    best_encoder: FacebookAI/roberta-base
+    best_encoder: FacebookAI/roberta-large
+    best_start: starter-large
   paper:
     datasets:
       main_balanced: {source: sarc-main, train_pairs: 77351, first_seed_only: true}
@@ -266,4 +279,5 @@ presets:
     fasttext: fasttext-cc
     glove: glove-42b
     encoder: google-bert/bert-base-uncased
-    best_encoder: FacebookAI/roberta-base
+    best_encoder: FacebookAI/roberta-large
+    best_start: starter-large

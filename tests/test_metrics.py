@@ -4,6 +4,7 @@ import pytest
 from sklearn import metrics as reference
 
 from sarcflow.evaluation import metrics
+from sarcflow.evaluation.logistic import at_share
 
 
 def test_the_summary_agrees_with_scikit_learn():
@@ -80,3 +81,7 @@ def test_pairing_finds_a_small_steady_gain_and_not_a_swap():
 def test_a_threshold_takes_the_nearer_side_of_a_tie(scores, flagged):
     scores = np.array(scores) / max(1, *scores)
     assert (scores >= metrics.threshold_flagging(0.2, scores)).sum() == flagged
+
+
+def test_scores_move_to_another_share_by_its_odds():
+    assert at_share(np.array([0.5, 0.8]), 0.5, 0.2) == pytest.approx([0.2, 0.5])

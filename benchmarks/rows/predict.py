@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.inputs import WORK, posts_csv, real, split_csv
 from benchmarks.measure import Result, check, measure, once, peer
-from sarcflow.api import shipped
+from sarcflow.models import shipped
 from sarcflow.models.detector import Detector
 from sarcflow.posts import as_posts
 

@@ -6,11 +6,11 @@ import re
 import sys
 from pathlib import Path
 
-from sarcflow.api.shipped import folder_of
 from sarcflow.chain import describe
 from sarcflow.corpora.downloads import is_download
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
+from sarcflow.models.shipped import folder_of
 from sarcflow.pipeline import about, machine, raw, receipts
 from sarcflow.pipeline.raw import COPIES, DOWNLOADS, Raw, WorkflowParams
 from sarcflow.registry import add_project_models, step_name
@@ -192,12 +192,8 @@ def scored_files():
     return expand(rules.join_scores.output, file=TO_SCORE)
 
 
-def starter_entry(wildcards):
-    return PARAMS.starter.model if wildcards.model == "starter" else wildcards.model
-
-
 def starter_of(wildcards):
-    return PARAMS.link(starter_entry(wildcards), FIRST_SEED)
+    return PARAMS.link(PARAMS.starter.entry_of(wildcards.model), FIRST_SEED)
 
 
 def starter_alone(wildcards):
@@ -205,8 +201,9 @@ def starter_alone(wildcards):
 
 
 def starter_inputs(wildcards):
-    sources = PARAMS.starter.of(wildcards.model).sources()
-    named, own = [*filter(is_download, sources)], [*filter(os.path.exists, sources)]
+    sources = PARAMS.starter.sources()
+    teacher = PARAMS.starter.teacher_of(wildcards.model) or ""
+    named, own = [*filter(is_download, sources)], [*filter(os.path.exists, [*sources, teacher])]
     return {
         "downloads": [file for name in named for file in raw.downloaded(name)],
         "named_files": [*own, *raw.files_read_by(*starter_alone(wildcards))],
@@ -215,7 +212,7 @@ def starter_inputs(wildcards):
 
 def starter_recipe(wildcards):
     """The part of params.yaml that training it reads."""
-    name, chain = starter_entry(wildcards), starter_of(wildcards).chain()
+    name, chain = PARAMS.starter.entry_of(wildcards.model), starter_of(wildcards).chain()
     return {
         "starter": PARAMS.starter.settings(),
         "models": {name: PARAMS.resolved(name)},

@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.api import explanation, shipped
+from sarcflow.api import explanation
 from sarcflow.api.data import Data, source_of
 from sarcflow.api.scoring import Scoring, checked_threshold, verdicts, with_verdicts
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.columns import Columns
+from sarcflow.models import shipped
 from sarcflow.models.detector import Detector
 from sarcflow.output.destination import Destination
 from sarcflow.registry import add_models

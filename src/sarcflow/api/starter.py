@@ -8,19 +8,17 @@ from pathlib import Path
 import pandas as pd
 
 from sarcflow.api.mix import mixed
+from sarcflow.batches import Device, Threads
+from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.metrics import threshold_flagging
-from sarcflow.models.base import Model
-from sarcflow.models.detector import Detector
+from sarcflow.models.adapted import Adapted
+from sarcflow.models.detector import Detector, model_of
+from sarcflow.models.shipped import folder_of
 from sarcflow.params import Params
 from sarcflow.posts import labels
 
 log = logging.getLogger(__name__)
-
-
-def model_of(name: str, params: Params) -> str:
-    """The entry in `models` that the starter of this name is trained with."""
-    return params.starter.model if name == "starter" else name
 
 
 def train(
@@ -31,14 +29,26 @@ def train(
     checkpoint: Path | None = None,
 ) -> Detector:
     """Train `starter` or `starter-large`. `paths` says where its sources are kept."""
-    model = model or model_of(name, params)
-    chain, posts = params.chain(model, params.seeds[0]), mixed(name, params, paths or {})
-    if isinstance(learner := list(chain.values())[-1], Model):
-        learner.checkpoint = checkpoint
+    model = model or params.starter.entry_of(name)
+    chain, posts = params.chain(model, params.seeds[0]), mixed(params, paths or {})
+    learner = model_of(chain)
+    learner.checkpoint = checkpoint
+    if teacher := params.starter.teacher_of(name):
+        posts = _taught(posts, teacher, params.device, getattr(learner, "threads", 1))
     log.info(f"Training {model} on {(posts['split'] == 'train').sum():,} posts.")
     detector = Detector.train(model, chain, posts, "public corpora")
     detector.trained_on["languages"] = ["en"]
     return cautious(detector, posts, params.starter.false_alarms)
+
+
+def _taught(posts: pd.DataFrame, name: str, device: Device, threads: Threads) -> pd.DataFrame:
+    """`posts` with the teacher's score of each one that is trained on."""
+    teacher = Detector.load(folder_of(name), device)
+    if not isinstance(model := teacher.model, Adapted):
+        raise SarcflowError(f"starter.teacher: {name} is no starter. Name one, or set it to null.")
+    model.threads, training = threads, posts[posts["split"] == "train"]
+    log.info(f"Scoring the posts with {name}.")
+    return posts.assign(taught=pd.Series(model.lesson(teacher.features(training)), training.index))
 
 
 def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> Detector:

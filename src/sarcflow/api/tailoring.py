@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sarcflow.api import DEFAULT_MODEL
@@ -60,13 +59,9 @@ def tailored(start: Detector, posts: pd.DataFrame, seed: int, source: str) -> De
     steps[model.key] = model.after(steps).fit(posts)
     name = start.name if isinstance(start.model, Tailored) else f"tailored {start.name}"
     detector = Detector.from_fitted(name, steps, posts, source)
-    detector.seen |= _learned_by(start)
+    detector.inherit(start)
     known = detector.trained_on
-    known |= {
-        "posts": len(posts),
-        "sarcastic": int(posts["label"].sum()),
-        "start": start.trained_on,
-    }
+    known |= {"posts": len(posts), "sarcastic": int(posts["label"].sum())}
     known["languages"] = sorted({*known["languages"], *start.trained_on.get("languages", [])})
 
     before, after = model.starting_scores(), detector.seen["validation_scores"]
@@ -81,7 +76,7 @@ def tailored(start: Detector, posts: pd.DataFrame, seed: int, source: str) -> De
 
 def _new_to(start: Detector, posts: pd.DataFrame, source: str) -> pd.DataFrame:
     """A detector is too sure of the posts that it learned from, so they would miscalibrate it."""
-    learned = np.any([start.saw(posts, split) for split in _splits_learned(start)], axis=0)
+    learned = start.has_learned(posts)
     report_left_out({f"{start.name}_has_learned_from_them": int(learned.sum())})
     posts = posts[~learned].reset_index(drop=True)
     sarcastic = int(posts["label"].sum())
@@ -91,18 +86,3 @@ def _new_to(start: Detector, posts: pd.DataFrame, source: str) -> pd.DataFrame:
             f"are new to {start.name}, and it takes {_FEWEST_OF_A_KIND} of each; label more posts."
         )
     return posts
-
-
-def _splits_learned(start: Detector) -> list[str]:
-    return ["train", "validation"] if start.model.fits_validation else ["train"]
-
-
-def _learned_by(start: Detector) -> dict[str, np.ndarray]:
-    """The hashes of the texts that `start` learned from, as the new detector's training texts."""
-    return {
-        f"train{kind}": np.concatenate(
-            [start.seen[split + kind] for split in _splits_learned(start)]
-        )
-        for kind in ("", "_copies")
-        if f"train{kind}" in start.seen
-    }

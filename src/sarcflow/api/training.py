@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sarcflow.api import DEFAULT_MODEL, shipped, starter
+from sarcflow.api import DEFAULT_MODEL, starter
 from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled
 from sarcflow.api.predictor import Predictor
 from sarcflow.api.tailoring import tailor
 from sarcflow.errors import SarcflowError
+from sarcflow.models import shipped
 from sarcflow.models.detector import Detector
 from sarcflow.models.fast import Fast
 from sarcflow.models.folder import check_replaceable
@@ -51,7 +52,7 @@ def train(
         detector = tailor(start, data, reading, settings)
     elif isinstance(data, str) and data in shipped.NAMES:
         choice = {key: value for key, value in settings.items() if key == "starter.model"}
-        model = model or starter.model_of(data, params_for(DEFAULT_MODEL, choice, params))
+        model = model or params_for(DEFAULT_MODEL, choice, params).starter.entry_of(data)
         detector = starter.train(data, params_for(model, settings, params), model)
     else:
         model = model or DEFAULT_MODEL

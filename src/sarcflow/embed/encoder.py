@@ -6,12 +6,14 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sarcflow.batches import Batch
 from sarcflow.embed.tokens import Tokens
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import torch
+
+_BASE_WIDTH = 768
 
 
 class Encoder:
@@ -26,7 +28,7 @@ class Encoder:
         for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
             os.environ.setdefault(cache, "16")  # kernels for 1,024 shapes of batch take gigabytes
         transformers.logging.set_verbosity_error()  # it would list the unused pretraining heads
-        self.source = source
+        self.source, self._stored_as = source, torch.float32
         with _loading(source):
             config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
             if not saved:
@@ -72,10 +74,26 @@ class Encoder:
         """The vector for [CLS]."""
         return self.states(batch["token_ids"], batch["mask"])[:, 0]
 
+    def halved(self) -> Self:
+        """With its weights rounded to 16 bits, in which it is then saved."""
+        self._stored_as = torch.float16
+        self.network.to(self._stored_as).float()
+        return self
+
     def save(self, folder: Path) -> None:
         with _no_progress_bars():
-            self.network.save_pretrained(folder)
+            self.network.to(self._stored_as).save_pretrained(folder)
+        self.network.float()
         self._tokenizer.save_pretrained(folder)
+
+
+def is_large(source: str | Path) -> bool:
+    """Whether it is wider than BERT's base size. Only its configuration is read."""
+    import transformers
+
+    with _loading(source):
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    return getattr(config, "hidden_size", 0) > _BASE_WIDTH
 
 
 @contextmanager

@@ -16,6 +16,12 @@ def log_odds(scores: np.ndarray) -> np.ndarray:
     return np.log(scores / (1 - scores))
 
 
+def at_share(scores: np.ndarray, usual: float, share: float) -> np.ndarray:
+    """Scores that were right where `usual` of the posts are sarcastic, for where `share` are."""
+    before, after = log_odds(np.array([usual, share]))
+    return sigmoid(log_odds(scores) + after - before)
+
+
 def logistic_regression(matrix: Any, labels: np.ndarray, strength: float, **options: Any) -> Any:
     """A fitted `LogisticRegression` whose `C` is `strength`, in a way that all versions take.
 

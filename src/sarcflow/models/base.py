@@ -1,7 +1,9 @@
 """The interface of a model: the last step of a chain."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,9 @@ import pandas as pd
 from sarcflow.evaluation.metrics import threshold_flagging
 from sarcflow.settings import Seed
 from sarcflow.step import Needs, Step
+
+if TYPE_CHECKING:
+    from sarcflow.models.start import Start
 
 
 class Model(Step):
@@ -32,6 +37,14 @@ class Model(Step):
     def needs(self) -> Needs:
         return {"clean": {}}
 
+    def outside_data(self) -> Start | None:
+        """The detector that its training starts from, if any."""
+        return None
+
+    def divided(self, posts: pd.DataFrame) -> pd.DataFrame:
+        """`posts` with the rows that it will train and validate on. Test rows stay as they are."""
+        return posts
+
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         raise NotImplementedError
 
@@ -41,6 +54,10 @@ class Model(Step):
         A model that goes on to learn from those rows returns scores that it made without them.
         One that `knows` authors or forums is asked again, with those columns emptied.
         """
+        return self.score(posts)
+
+    def test_scores(self, posts: pd.DataFrame) -> np.ndarray:
+        """Scores for a table's held-out rows, which owe nothing to having met them elsewhere."""
         return self.score(posts)
 
     def knows(self, posts: pd.DataFrame) -> dict[str, np.ndarray]:

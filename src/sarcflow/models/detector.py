@@ -56,9 +56,9 @@ class Detector:
     def train(cls, name: str, chain: Chain, posts: pd.DataFrame, source: str) -> Self:
         """Fit every step in this process. The workflow runs the same steps, one job each."""
         held_out = posts["split"] == "test"
-        posts = posts[~held_out]
-        *features, model = chain.values()
-        for step in features:
+        model = model_of(chain)
+        posts = model.divided(posts[~held_out])
+        for step in list(chain.values())[:-1]:
             fit_step(step.after(chain), posts)
             posts = apply_step(step, posts)
         fit_step(model.after(chain), posts)
@@ -69,7 +69,7 @@ class Detector:
     @classmethod
     def from_fitted(cls, name: str, chain: Chain, posts: pd.DataFrame, source: str) -> Self:
         """Choose the thresholds. `posts` holds the columns of every step before the model."""
-        model = _last(chain)
+        model = model_of(chain)
         training, held = (posts[posts["split"] == split] for split in ("train", "validation"))
         known = model.knows(posts[posts["split"] != "test"])
         trial = _trial_scores(model, held, ways_to_lack(known))
@@ -93,6 +93,8 @@ class Detector:
             | {"validation_scores": np.array(trial[_AS_GIVEN], float)},
         )
         detector.validation = detector._choose_thresholds(held, trial)
+        if start := model.outside_data():
+            detector.inherit(start.detector)
         return detector
 
     def cross_validate(self, posts: pd.DataFrame) -> None:
@@ -132,7 +134,7 @@ class Detector:
 
     @property
     def model(self) -> Model:
-        return _last(self.steps)
+        return model_of(self.steps)
 
     def features(self, posts: pd.DataFrame) -> pd.DataFrame:
         """The post table with the columns that the model reads."""
@@ -153,6 +155,21 @@ class Detector:
         """Whether each post's text, or a copy of it, was in the `train` or `validation` split."""
         found = self._comparable(posts, split).items()
         return np.any([np.isin(hashes, self.seen[name]) for name, hashes in found], axis=0)
+
+    def has_learned(self, posts: pd.DataFrame) -> np.ndarray:
+        """Whether each post's text, or a copy of it, shaped its weights."""
+        return np.any([self.saw(posts, split) for split in self._splits_learned()], axis=0)
+
+    def inherit(self, start: "Detector") -> None:
+        """Count the texts that `start` learned among its own training texts."""
+        self.trained_on["start"] = start.trained_on
+        for kind in ("", "_copies"):
+            names = [split + kind for split in start._splits_learned()]
+            theirs = [start.seen[name] for name in names if name in start.seen]
+            self.seen[f"train{kind}"] = np.concatenate([self.seen[f"train{kind}"], *theirs])
+
+    def _splits_learned(self) -> list[str]:
+        return ["train", "validation"] if self.model.fits_validation else ["train"]
 
     def validation_scores(self, posts: pd.DataFrame) -> np.ndarray:
         """What each text, or else a copy, scored before the model learned it; NaN for others."""
@@ -204,7 +221,8 @@ def _hashes(texts: pd.Series, split: str) -> dict[str, np.ndarray]:
     }
 
 
-def _last(chain: Chain) -> Model:
+def model_of(chain: Chain) -> Model:
+    """Its last step."""
     model = list(chain.values())[-1]
     assert isinstance(model, Model)
     return model

@@ -125,7 +125,12 @@ class Params(Settings):
         return self.link(name, seed).chain()
 
     def can_run(self, model: str) -> bool:
-        """False for a model that needs an encoder, where the preset has none."""
+        """False for a model that needs an encoder, where the preset has none.
+
+        And for `best-unaided` where `best` has no start, since it would be the same row twice.
+        """
+        if model == "best-unaided" and not self.inputs.best_start:
+            return False
         steps = self.chain(model, self.seeds[0]).values()
         return bool(self.inputs.encoder) or not any(hasattr(step, "encoder") for step in steps)
 
@@ -165,6 +170,8 @@ class Params(Settings):
         for key in values.keys() & given.keys() & set(cls.names()):
             raise SarcflowError(f"{where}.{key} is set by the run, and cannot be set here.")
         shared = {"device": self.device, "encoder": self.inputs.encoder_for(file)} | given
+        if file == "best" and self.inputs.encoder and "encoder" not in values:
+            shared["start"] = self.inputs.best_start
         taken = {key: value for key, value in shared.items() if key in cls.names()}
         return cls.checked(taken | dict(values), where)
 

@@ -41,6 +41,7 @@ def params_for(
         elif key in Preset.names():
             if key == "encoder":  # the one that the user names serves every model
                 _assign(values, f"{preset}.best_encoder", None)
+                _assign(values, f"{preset}.best_start", None)
                 for entry in values["models"].values():
                     entry.pop("encoder", None)
             key = f"{preset}.{key}"

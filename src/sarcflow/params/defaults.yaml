@@ -7,7 +7,7 @@ device: auto
 
 tables:
   table3: [majority, cbow, cnn, lstm, bert-fcl, bert-fcl-finetuned, saws, adgcn, cue-cnn,
-    cascade, csdm, fast, best]
+    cascade, csdm, fast, best-unaided, best]
   table4: [csdm-c, csdm-u, csdm-f, csdm]
   table12: [majority, fast]
   detectors: [fast, best]
@@ -84,23 +84,29 @@ models:
          30, 20, 15, 12, 10, 8, 5, 3], trees: 100}}
   fast: {first_seed_only: true, history: true}
   best:
-    {first_seed_only: true, max_tokens: 128, parent_tokens: 64, parent_dropout: 0.1, ngrams: true,
-     history: true, dropout: 0.1, optimizer: AdamW, lr: 2.0e-05, weight_decay: 0.01, warmup: 0.1,
-     averaging: 0.7, batch_size: 32, epochs: 3, patience: 3, mixed_precision: true, threads: half}
-  best-small: {like: best, encoder: sentence-transformers/all-MiniLM-L6-v2, lr: 0.0001}
+    {first_seed_only: true, max_tokens: 128, parent_tokens: 0, parent_dropout: 0.1, ngrams: true,
+     history: true, dropout: 0, optimizer: AdamW, lr: 2.0e-05, weight_decay: 0.01, warmup: 0.1,
+     max_gradient: 1, averaging: 0, batch_size: 32, epochs: 2, patience: 3, mixed_precision: true,
+     threads: half, rank: 16, adapted_layers: 13, adapter_pace: 15, probe_posts: 1500,
+     enough_posts: 20000, validation_posts: 2000}
+  best-unaided: {like: best, start: null}
+  best-base:
+    {like: best, encoder: FacebookAI/roberta-base, parent_tokens: 64, dropout: 0.1, max_gradient: 0,
+     averaging: 0.7, epochs: 3}
+  best-small: {like: best-base, encoder: sentence-transformers/all-MiniLM-L6-v2, lr: 0.0001}
   best-no-parent: {like: best-small, parent_tokens: 0}
   best-no-averaging: {like: best-small, averaging: 0}
   best-no-ngrams: {like: best-small, ngrams: false}
   best-no-history: {like: best-small, history: false}
   best-encoder: {like: best-small, ngrams: false, history: false}
   adapted:
-    {first_seed_only: true, rank: 16, adapted_layers: 9, max_tokens: 96, dropout: 0.1,
-     optimizer: AdamW, lr: 0.0004, warmup: 0.06, batch_size: 24, epochs: 1, patience: 1,
-     mixed_precision: true, threads: half}
+    {first_seed_only: true, rank: 16, adapted_layers: 9, max_tokens: 96, dropout: 0,
+     optimizer: AdamW, lr: 0.0004, warmup: 0.06, max_gradient: 1, batch_size: 24, epochs: 1,
+     patience: 1, mixed_precision: true, threads: half}
   starter: {like: adapted, encoder: FacebookAI/roberta-base}
   starter-large:
-    {like: adapted, encoder: FacebookAI/roberta-large, adapted_layers: 8, probe_posts: 800,
-     dropout: 0, lr: 0.0002, warmup: 0.1, batch_size: 16}
+    {like: adapted, encoder: FacebookAI/roberta-large, adapted_layers: 13, probe_posts: 1500,
+     lr: 0.00025, warmup: 0.08}
 
 starter: {} # its defaults are in starter.py
 
@@ -113,7 +119,8 @@ presets:
       ghosh: {source: ghosh}
       isarcasmeval: {source: isarcasmeval}
     encoder: google-bert/bert-base-uncased
-    best_encoder: FacebookAI/roberta-base
+    best_encoder: FacebookAI/roberta-large
+    best_start: starter-large
   paper:
     datasets:
       main_balanced: {source: sarc-main, train_pairs: 77351, first_seed_only: true}
@@ -125,4 +132,5 @@ presets:
     fasttext: fasttext-cc
     glove: glove-42b
     encoder: google-bert/bert-base-uncased
-    best_encoder: FacebookAI/roberta-base
+    best_encoder: FacebookAI/roberta-large
+    best_start: starter-large

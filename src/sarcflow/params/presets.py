@@ -47,6 +47,7 @@ class Preset(Settings):
     glove: str | None = None
     encoder: str | None = None
     best_encoder: str | None = None  # for `best`, if not the same
+    best_start: str | None = None  # the starter on that encoder from which `best` trains on
 
     def __post_init__(self) -> None:
         if not (self.datasets or self.tweets or self.score.files):

@@ -65,8 +65,9 @@ def files_read_by(*steps: Step) -> list[str]:
     files = [
         path for step in steps for name in step.names() for path in _paths(getattr(step, name))
     ]
-    encoders = filter(None, (getattr(step, "encoder", "") for step in steps))
-    return sorted({str(path) for path in (*files, *filter(Path.is_dir, map(Path, encoders)))})
+    names = (getattr(step, key, "") for step in steps for key in ("encoder", "start"))
+    folders = filter(Path.is_dir, map(Path, filter(None, names)))
+    return sorted({str(path) for path in (*files, *folders)})
 
 
 def _paths(value: Any) -> Iterator[Path]:

@@ -79,9 +79,12 @@ def reddit_tables(reports: Reports) -> Iterator[Table]:
             columns += [
                 (f"Accuracy against {rows['reference'].iloc[0]}", _gaps(rows, rows["model"])),
                 ("Rows learned from", _cells(rows["learned_from"].map(count))),
+                ("Outside data", _cells(rows["outside_data"].fillna(""))),
                 ("Seeds", _cells(rows["seeds"].map(count))),
             ]
             note = "Means over each row's seeds, with 95% intervals."
+            if rows["outside_data"].notna().any():
+                note += " A row with outside data starts from a detector trained on other corpora."
             yield Table(title, dataset, note, _filled(columns))
 
 

@@ -14,6 +14,7 @@ from sarcflow.report.runs import Run, by_row, mean_scores, thread_counts
 
 _PAPER = Path(__file__).with_name("csdm_paper.csv")
 _HEADLINE = (metrics.accuracy, metrics.macro_f1, metrics.sarcastic_f1)
+_FACTS = ("encoder", "outside_data", "test_posts_in_outside_data")
 _CLASSES = ["train_sincere", "train_sarcastic", "test_sincere", "test_sarcastic"]
 _PAPER_SIZES = {
     "main_balanced": (77_351, 77_351, 32_333, 32_333),
@@ -52,8 +53,10 @@ def comparison(runs: list[Run], preset: str) -> pd.DataFrame:
         row = rows.setdefault(model, {"model": model, "preset": preset})
         row |= {f"{dataset}_{metric}": found[metric] for metric in ("accuracy", "macro_f1")}
     table = pd.DataFrame(rows.values(), columns=None if rows else ["model", "preset"])
-    encoders = {run.model: run.training()["encoder"] for run in runs}
-    return table.assign(encoder=table["model"].map(encoders)) if any(encoders.values()) else table
+    for fact in ("encoder", "outside_data"):
+        if any((facts := {run.model: run.training()[fact] for run in runs}).values()):
+            table[fact] = table["model"].map(facts)
+    return table
 
 
 def scores(runs: list[Run], preset: str, reference: str, resamples: int) -> pd.DataFrame:
@@ -79,7 +82,8 @@ def scores(runs: list[Run], preset: str, reference: str, resamples: int) -> pd.D
             row |= {f"{metric.__name__}_{key}": value for key, value in test.items()}
         row |= paper.reindex([(model, dataset)]).iloc[0].to_dict()
         row["train_seconds"] = np.mean([run.training()["seconds"] for run in seeds])
-        row |= {"encoder": training["encoder"], "detector": f"{seeds[0].folder}/detector"}
+        row |= {fact: training[fact] for fact in _FACTS}
+        row["detector"] = f"{seeds[0].folder}/detector"
         rows.append(row)
     return pd.DataFrame(rows)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sarcflow.evaluation.logistic import at_share
 from sarcflow.evaluation.metrics import by_thread, outcomes, paired_accuracy, summary
 from sarcflow.files import read_json
 from sarcflow.report.tables import DIGITS
@@ -23,14 +24,16 @@ class Run(NamedTuple):
         return rows[rows["split"] == split].reset_index(drop=True)
 
     def training(self) -> dict[str, Any]:
-        """Its `seconds`, `encoder`, each epoch's `history`, and the rows that it `learned_from`."""
+        """What the job noted: its `seconds`, each epoch's `history`, and what it learned from."""
         return read_json(self.folder / "training.json")
 
     def measure(self, split: str = "test") -> dict[str, float]:
         rows = self.predictions(split)
         labels, scores = rows["label"].to_numpy(), rows["score"].to_numpy()
         right = rows["predicted"] == rows["label"]
+        shifted = at_share(scores, self.predictions("validation")["label"].mean(), labels.mean())
         return summary(labels, scores, rows["threshold"].to_numpy()) | {
+            "calibration_error_at_share": summary(labels, shifted, 0.5)["calibration_error"],
             "paired_accuracy": paired_accuracy(labels, scores, rows["pair"]),
             "seen_author_accuracy": right[rows["seen_author"]].mean(),
             "unseen_author_accuracy": right[~rows["seen_author"]].mean(),

@@ -19,7 +19,9 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 def read_table(path: Path) -> pd.DataFrame:
     """Open what `write_table` wrote. A dataset, model or token may be named 2024, or NA."""
-    names = dict.fromkeys(["dataset", "model", "reference", "rival", "token"], "str")
+    names = dict.fromkeys(
+        ["dataset", "model", "reference", "rival", "token", "outside_data"], "str"
+    )
     try:
         table = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
     except pd.errors.EmptyDataError:  # a table with no rows may have no columns either

@@ -40,11 +40,12 @@ class Loop:
         self.network, self.training = network, training
         self.validation, self.validation_labels = validation, labels.to_numpy()
         self.weights = [value for value in network.layers_.parameters() if value.requires_grad]
+        rate, self.epochs = network.schedule(len(training))
         options: dict[str, Any] = {"rho": 0.95} if network.optimizer == "Adadelta" else {}
         if network.optimizer.startswith("Adam"):
             options["fused"] = True
         self.optimizer = getattr(torch.optim, network.optimizer)(
-            self.weights, lr=network.lr, weight_decay=network.weight_decay, **options
+            self.weights, lr=rate, weight_decay=network.weight_decay, **options
         )
         self.steps_per_epoch = math.ceil(len(training) / network.batch_size)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(self.optimizer, self._share_of_rate)
@@ -83,7 +84,7 @@ class Loop:
 
     def _finished(self) -> bool:
         epochs = len(self.history)
-        return epochs >= self.network.epochs or epochs - self._best_epoch() >= self.network.patience
+        return epochs >= self.epochs or epochs - self._best_epoch() >= self.network.patience
 
     def _best_epoch(self) -> int:
         scores = [epoch["validation_roc_auc"] for epoch in self.history]
@@ -104,6 +105,8 @@ class Loop:
             with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
                 loss = network.loss(self.training.batch(rows, device))
             loss.backward()
+            if network.max_gradient:
+                nn.utils.clip_grad_norm_(self.weights, network.max_gradient)
             self.optimizer.step()
             self.optimizer.zero_grad()
             self.schedule.step()
@@ -117,7 +120,7 @@ class Loop:
 
     def _share_of_rate(self, steps_done: int) -> float:
         warmup = self.network.warmup
-        done = (steps_done + 0.5) / (self.network.epochs * self.steps_per_epoch)
+        done = (steps_done + 0.5) / (self.epochs * self.steps_per_epoch)
         return min(done / warmup, (1 - done) / (1 - warmup)) if warmup else 1
 
     def _blend(self, average: torch.Tensor, weight: torch.Tensor, _: object) -> torch.Tensor:

@@ -34,6 +34,7 @@ class Network(Model):
     optimizer: Literal["Adam", "AdamW", "RMSprop", "Adadelta"] = "Adam"
     weight_decay: NonNegative = 0
     warmup: Rate = 0  # if set, the rate rises for this share of the steps, then falls to 0
+    max_gradient: NonNegative = 0  # if set, a longer gradient is shortened to this norm
     averaging: NonNegative = 0  # keep a moving average of the weights over this many epochs
     # Train in bfloat16 where the device has it, or only on such a CPU.
     mixed_precision: bool | Literal["cpu"] = False
@@ -57,6 +58,10 @@ class Network(Model):
 
     def loss(self, batch: Batch) -> torch.Tensor:
         return nn.functional.binary_cross_entropy_with_logits(self.logits(batch), batch["label"])
+
+    def schedule(self, posts: int) -> tuple[float, int]:
+        """The learning rate, and the most epochs, for so many training posts."""
+        return self.lr, self.epochs
 
     def after_update(self) -> None:
         """Called after each step of the optimiser, to constrain the weights."""

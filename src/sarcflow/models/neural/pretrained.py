@@ -39,6 +39,9 @@ class PretrainedNetwork(Network):
 
     @cached_property
     def encoder_(self) -> Encoder:
+        return self.open_encoder()
+
+    def open_encoder(self) -> Encoder:
         return (
             Encoder(self._saved / "encoder", saved=True) if self._saved else Encoder(self.encoder)
         )

@@ -1,0 +1,88 @@
+"""Tuning an encoder through low-rank adapters, while its own weights stay as they are."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pydantic import NonNegativeInt
+
+from sarcflow.batches import Batch, Examples, choose_device, has_bfloat16
+from sarcflow.embed import adapters, hub
+from sarcflow.embed.encoder import Encoder
+from sarcflow.evaluation.logistic import logistic_regression
+from sarcflow.lazy import torch
+from sarcflow.models.neural.pretrained import PretrainedNetwork
+from sarcflow.posts import labels
+from sarcflow.settings import Count
+
+Head = dict[str, np.ndarray]
+
+
+class AdaptingNetwork(PretrainedNetwork):
+    rank: Count = 16
+    adapted_layers: Count = 12  # the upper ones
+    # The head is first fitted to this many posts' frozen vectors. From a random or a blank head,
+    # roberta-large soon learns to give every post the same vector.
+    probe_posts: NonNegativeInt = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.adapters_: adapters.Adapters = {}
+        self._half = False  # whether the frozen weights are in bfloat16, as only in training
+
+    @property
+    def adapts(self) -> bool:
+        """False to tune every weight after all."""
+        return True
+
+    def frozen_encoder(self) -> Encoder:
+        """What the adapters are added to."""
+        return Encoder(hub.pinned(self.encoder))
+
+    def open_encoder(self) -> Encoder:
+        encoder = self.frozen_encoder()
+        adapters.merge(self.adapters_, encoder.network)
+        return encoder
+
+    def build(self) -> None:
+        super().build()
+        if self.adapts:
+            device = choose_device(self.device)
+            self._half = self.mixed_precision in (True, device.type) and has_bfloat16(device)
+            adapters.attach(self.transformer, self.rank, self.adapted_layers, self._half)
+
+    def assemble(self) -> None:
+        super().assemble()
+        if self.adapts and (head := self.first_head()):
+            self.output.load_state_dict({name: torch.tensor(head[name]) for name in head})
+
+    def first_head(self) -> Head | None:
+        if self._probe.empty:
+            return None
+        vectors = np.empty((len(self._probe), self.encoder_.width))
+        for rows, batch in self.scoring_batches(Examples(self.inputs(self._probe))):
+            vectors[rows] = self.pooled(batch).cpu()
+        mean = vectors.mean(0)
+        fitted = logistic_regression(vectors - mean, labels(self._probe).to_numpy(), strength=0.1)
+        return {"1.weight": fitted.coef_, "1.bias": fitted.intercept_ - fitted.coef_ @ mean}
+
+    def pooled(self, batch: Batch) -> torch.Tensor:
+        if not self._half:
+            return super().pooled(batch)
+        with torch.autocast(batch["mask"].device.type, torch.bfloat16):
+            return super().pooled(batch).float()
+
+    def fit(self, posts: pd.DataFrame) -> Self:
+        self.adapters_ = {}
+        return super().fit(posts)
+
+    def tune(self, posts: pd.DataFrame) -> None:
+        training = posts[posts["split"] == "train"]
+        self._probe = training.sample(min(self.probe_posts, len(training)), random_state=self.seed)
+        super().tune(posts)
+        if self.adapts:
+            self.adapters_, self._half = adapters.learned(self.transformer), False
+            del self.transformer, self.layers_
+            self.forget_encoder()  # from here on it is the one that loading gives
