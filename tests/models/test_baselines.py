@@ -76,11 +76,9 @@ def test_fine_tuning_changes_every_encoder_layer(trained, tiny_encoder):
 
 
 def test_a_repeated_text_is_encoded_once(trained, monkeypatch):
-    encoder = trained("bert-fcl").steps["encodings"].encoder_
-    sizes, encode = [], encoder.first_vector
-    monkeypatch.setattr(
-        encoder, "first_vector", lambda b: sizes.append(len(b["mask"])) or encode(b)
-    )
+    step = trained("bert-fcl").steps["encodings"]
+    sizes, encode = [], step.vectors
+    monkeypatch.setattr(step, "vectors", lambda x: sizes.append(len(x["token_ids"])) or encode(x))
     score(trained("bert-fcl"), "same", "other", "same", "same")
     assert sizes == [2]
 

@@ -84,7 +84,7 @@ def test_fast_is_calibrated_on_imbalanced_labels(small_chain):
     ],
 )
 def test_what_best_reads_besides_the_text(trained, unseen, changes, reads):
-    score = trained("best", **changes).score
+    score = trained("best", **{"parent_tokens": 64} | changes).score
     changed = {
         column
         for column in ("parent", "author")

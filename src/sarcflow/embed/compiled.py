@@ -1,8 +1,10 @@
 """Scoring on a CPU: an encoder with 8-bit weights, run by ONNX Runtime."""
 
 import shutil
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -20,6 +22,10 @@ def serves(device: Device) -> bool:
     if device != "auto":
         return device == "cpu"
     return not (shutil.which("nvidia-smi") and torch.cuda.is_available())
+
+
+def progress(work: Iterable[Any], total: int | None = None) -> Iterable[Any]:
+    return tqdm(work, "encoding", total, leave=False, delay=2, disable=None)
 
 
 class Compiled:
@@ -59,8 +65,7 @@ class Compiled:
 
         pool = ThreadPoolExecutor(threads)
         try:
-            done = pool.map(read, range(len(vectors)))
-            list(tqdm(done, "encoding", len(vectors), leave=False, delay=2, disable=None))
+            list(progress(pool.map(read, range(len(vectors))), len(vectors)))
         finally:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
         return vectors

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sarcflow.batches import Batch
 from sarcflow.embed.tokens import Tokens
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import torch
@@ -69,10 +68,6 @@ class Encoder:
         typed = {} if types is None else {"token_type_ids": types}
         with where_it_helps(token_ids.device):
             return self.network(input_ids=token_ids, attention_mask=mask, **typed).last_hidden_state
-
-    def first_vector(self, batch: Batch) -> torch.Tensor:
-        """The vector for [CLS]."""
-        return self.states(batch["token_ids"], batch["mask"])[:, 0]
 
     def halved(self) -> Self:
         """With its weights rounded to 16 bits, in which it is then saved."""

@@ -14,12 +14,12 @@ from pydantic import NonNegativeInt
 from sarcflow.batches import Batch
 from sarcflow.embed import hub
 from sarcflow.embed.encoder import Encoder, is_large
+from sarcflow.embed.reading import own_tokens
 from sarcflow.embed.tokens import Inputs
 from sarcflow.evaluation.folds import without_the_choice
 from sarcflow.features.signals import TABLE_GROWTH, Signals
 from sarcflow.lazy import torch
 from sarcflow.models.neural.adapting import AdaptingNetwork, Head
-from sarcflow.models.neural.pretrained import own_tokens
 from sarcflow.models.stack import Stack, Trial
 from sarcflow.models.start import Start, validating_on
 from sarcflow.posts import labels

@@ -8,5 +8,4 @@ from sarcflow.models.neural.pretrained import PretrainedNetwork
 
 class BertFclFinetuned(PretrainedNetwork):
     def inputs(self, posts: pd.DataFrame) -> Inputs:
-        first_alone = {"own_length": [1] * len(posts)}
-        return self.tokens_.inputs(posts["text"], self.max_tokens) | first_alone
+        return self.first_tokens(posts["text"])
