@@ -92,6 +92,7 @@ models:
     batch_size: 32
     epochs: 15
     patience: 3
+    mixed_precision: cpu
   bert-fcl:
     first_seed_only: true
     lr: 0.001
@@ -136,6 +137,7 @@ models:
     batch_size: 32
     epochs: 15
     patience: 3
+    mixed_precision: cpu
   cue-cnn:
     text: tokens
     tune_words: true

@@ -10,6 +10,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.models.detector import Detector
 from sarcflow.models.neural import loop
+from sarcflow.models.neural.rows import UsedRows
 from sarcflow.posts import labels
 
 
@@ -35,7 +36,7 @@ def test_the_seed_changes_the_model(trained, unseen):
 
 def test_a_resumed_run_equals_an_unbroken_one(small_chain, posts, unseen, tmp_path, monkeypatch):
     def train(checkpoint, epochs):
-        chain = small_chain("cnn", epochs=epochs, patience=9, averaging=1, lr=0.02)
+        chain = small_chain("cnn", epochs=epochs, patience=9, averaging=1, lr=0.02, tune_words=True)
         chain["cnn"].checkpoint = checkpoint
         return Detector.train("cnn", chain, posts, "sample")
 
@@ -50,6 +51,26 @@ def test_a_resumed_run_equals_an_unbroken_one(small_chain, posts, unseen, tmp_pa
     assert epochs == [3, 4]
     assert resumed.model.history_ == unbroken.model.history_
     np.testing.assert_array_equal(resumed.score(unseen), unbroken.score(unseen))
+
+
+def test_stepping_only_the_used_rows_is_what_sparse_adam_does():
+    ours, theirs = (
+        torch.nn.Embedding.from_pretrained(torch.arange(12.0).view(6, 2), freeze=False, sparse=True)
+        for _ in range(2)
+    )
+    rows = UsedRows(ours)
+    adam = torch.optim.Adam([rows.part], 0.1, fused=True)
+    sparse = torch.optim.SparseAdam(theirs.parameters(), 0.1)
+    for ids in map(torch.tensor, ([1, 1, 2], [4], [2, 4, 1, 3], [1])):
+        for table in (ours, theirs):
+            table(ids).square().sum().backward()
+        rows.gather(adam)
+        adam.step()
+        rows.scatter(adam)
+        sparse.step()
+        sparse.zero_grad()
+    torch.testing.assert_close(ours.weight, theirs.weight)
+    assert (ours.weight == torch.arange(12.0).view(6, 2)).all(1).tolist() == [1, 0, 0, 0, 0, 1]
 
 
 def test_a_diverged_run_is_an_error(trained):

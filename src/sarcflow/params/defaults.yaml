@@ -44,7 +44,9 @@ models:
   cnn:
     {text: tokens, widths: [3, 4, 5], filters: 128, dropout: 0.5, lr: 0.001, batch_size: 32,
      epochs: 15, patience: 3}
-  lstm: {text: tokens, hidden: 256, lr: 0.001, batch_size: 32, epochs: 15, patience: 3}
+  lstm:
+    {text: tokens, hidden: 256, lr: 0.001, batch_size: 32, epochs: 15, patience: 3,
+     mixed_precision: cpu}
   bert-fcl: {first_seed_only: true, lr: 0.001, batch_size: 32, epochs: 50, patience: 5}
   bert-fcl-finetuned:
     {first_seed_only: true, max_tokens: 128, dropout: 0.1, optimizer: AdamW, lr: 2.0e-05,
@@ -56,7 +58,7 @@ models:
      epochs: 30, patience: 5}
   adgcn:
     {text: tokens, vectors: glove, hidden: 300, rounds: 3, dropout: 0.3, lr: 0.001, weight_decay: 1.0e-05,
-     batch_size: 32, epochs: 15, patience: 3}
+     batch_size: 32, epochs: 15, patience: 3, mixed_precision: cpu}
   cue-cnn:
     {text: tokens, tune_words: true, widths: [1, 3, 5], filters: 100, hidden: 50, max_squared_norm: 12,
      user_dropout: 0.3, optimizer: Adadelta, lr: 1.0, batch_size: 128, epochs: 15, patience: 5}

@@ -18,6 +18,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
+from sarcflow.models.neural.rows import UsedRows
 
 if TYPE_CHECKING:
     from sarcflow.models.neural.network import Network
@@ -44,15 +45,18 @@ class Loop:
         options: dict[str, Any] = {"rho": 0.95} if network.optimizer == "Adadelta" else {}
         if network.optimizer.startswith("Adam"):
             options["fused"] = True
+        self.tables = list(map(UsedRows, network.word_tables() * (network.device_.type == "cpu")))
+        parts = {table.table: table.part for table in self.tables}
+        self.stepped = [parts.get(weight, weight) for weight in self.weights]
         self.optimizer = getattr(torch.optim, network.optimizer)(
-            self.weights, lr=rate, weight_decay=network.weight_decay, **options
+            self.stepped, lr=rate, weight_decay=network.weight_decay, **options
         )
         self.steps_per_epoch = math.ceil(len(training) / network.batch_size)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(self.optimizer, self._share_of_rate)
         # The trained weights alone, since a copy of a frozen encoder would double the memory.
         self.averaged = nn.ParameterList(self.weights if network.averaging else [])
         self.average = torch.optim.swa_utils.AveragedModel(self.averaged, avg_fn=self._blend)
-        self.stateful: list[Any] = [self.optimizer, self.schedule, self.average]
+        self.stateful: list[Any] = [self.optimizer, self.schedule, self.average, *self.tables]
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
         self.scores: list[list[float]] = []  # of the validation rows, after each epoch
@@ -105,11 +109,7 @@ class Loop:
             with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
                 loss = network.loss(self.training.batch(rows, device))
             loss.backward()
-            if network.max_gradient:
-                nn.utils.clip_grad_norm_(self.weights, network.max_gradient)
-            self.optimizer.step()
-            self.optimizer.zero_grad()
-            self.schedule.step()
+            self._step()
             with torch.no_grad():
                 network.after_update()
                 self.average.update_parameters(self.averaged)
@@ -117,6 +117,17 @@ class Loop:
         if not total.isfinite():
             raise SarcflowError(f"{title} diverged: the loss is not finite. Lower its `lr`.")
         return total.item() / len(self.training)
+
+    def _step(self) -> None:
+        for table in self.tables:
+            table.gather(self.optimizer)
+        if self.network.max_gradient:
+            nn.utils.clip_grad_norm_(self.stepped, self.network.max_gradient)
+        self.optimizer.step()
+        for table in self.tables:
+            table.scatter(self.optimizer)
+        self.optimizer.zero_grad()
+        self.schedule.step()
 
     def _share_of_rate(self, steps_done: int) -> float:
         warmup = self.network.warmup

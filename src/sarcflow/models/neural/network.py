@@ -63,6 +63,10 @@ class Network(Model):
         """The learning rate, and the most epochs, for so many training posts."""
         return self.lr, self.epochs
 
+    def word_tables(self) -> list[nn.Embedding]:
+        """The trained tables of which a batch reads few rows. On a CPU only those are updated."""
+        return []
+
     def after_update(self) -> None:
         """Called after each step of the optimiser, to constrain the weights."""
 

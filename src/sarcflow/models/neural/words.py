@@ -56,6 +56,9 @@ class WordNetwork(Network):
     def build(self) -> None:
         self.words = embedding(self.upstream["word_vectors"].vectors_, trainable=self.tune_words)
 
+    def word_tables(self) -> list[nn.Embedding]:
+        return [self.words] * self.tune_words
+
     def context_table(self, context: str, *, trainable: bool) -> nn.Embedding:
         return embedding(self.upstream["doc2vec"].vectors_[context], trainable=trainable)
 
