@@ -256,6 +256,36 @@ def test_short_rows_are_kept_and_a_lone_field_is_not_a_post(save, said):
     assert Source(source=str(path)).read()["text"].tolist() == ["42", ""]
 
 
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    ("header", "post", "other"),
+    [
+        (["text"], ["fine"], ["Total: 1 reviews"]),
+        (["n", "text"], [1, "fine"], ["TOTAL", 1]),
+        (["text", "label"], ["fine", 1], ["Grand total", 12]),
+        (["n", "text", "label"], [1, "fine", 1], [None, "Subtotal:", 12]),
+        (["text"], ["fine"], ["(free text)"]),
+        (["n", "text"], [1, "fine"], ["#", "[words]"]),
+        (["text", "label"], ["fine", 1], [None, "-"]),
+    ],
+)
+def test_totals_and_units_come_back_but_not_as_posts(save, said, suffix, header, post, other):
+    table = [header, other, post]
+    path = save(f"a.{suffix}", as_csv(table) if suffix == "csv" else as_workbook(posts=table))
+    [(rows, posts)] = Source(source=str(path)).batches()
+    assert str(rows.iloc[0, -1]) == str(other[-1])
+    assert posts["text"].tolist() == ["", "fine"]
+    assert pd.isna(posts["label"][0])
+    assert "totals or units, and so have no text: 1." in said()
+
+
+def test_posts_that_resemble_totals_or_units_are_posts(read):
+    texts = ["[deleted]", "(sigh)", "Total joke", "Total waste: 0 stars", "Totally", "10"]
+    assert read("a.csv", as_csv([["text"], *zip(texts)]))["text"] == texts
+    assert read("a.csv", "n,text\n1,(sigh)\n2,Total\n")["text"] == ["(sigh)", "Total"]
+    assert read("a.csv", "user,text\ntotal,fine\n")["text"] == ["fine"]
+
+
 def test_a_name_that_is_used_twice_keeps_both_columns(save):
     [(rows, _)] = Source(source=str(save("a.csv", "Why,text,Why\na,b,c\n"))).batches()
     assert rows.to_dict("records") == [{"Why": "a", "text": "b", "Why (2)": "c"}]

@@ -19,9 +19,10 @@ Row = TypeVar("Row")
 class Account:
     """What a reader chose, and what it passed over, by a noun such as "blank row"."""
 
-    sheet: str | None = None
+    part: str | None = None  # of the file, such as "sheet 'May'", where the reader chose one
     platform: str | None = None  # whose export it is, if the reader worked out the columns itself
     skipped: Counter[str] = field(default_factory=Counter)
+    totals: int = 0  # rows that were kept, but not as posts
 
 
 # A reader yields its batches, then returns its account.

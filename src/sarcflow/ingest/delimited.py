@@ -15,7 +15,6 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest import grid, streams
 from sarcflow.ingest.batching import Account, Batches, as_they_are, batched
-from sarcflow.ingest.columns import FIGURE
 from sarcflow.ingest.options import Options
 
 _DELIMITERS = "\t;,|"  # ties go to the first: a column's name may hold a comma, but hardly a tab
@@ -45,8 +44,7 @@ def batches(path: Path, options: Options) -> Batches:
     if len(names) == 1:
         dialect["delimiter"] = _NO_DELIMITER
     rows = _rows(records, dialect | {"skipinitialspace": grid.is_prose(names)}, options, account)
-    for table, _ in grid.batches(next(rows), rows, options, account, "str"):
-        yield table, _without_totals(table, options)
+    yield from grid.batches(next(rows), rows, options, account, "str")
     return account
 
 
@@ -184,7 +182,7 @@ def _rows(
     if short:
         log.warning(
             f"{records.path} has rows with fewer fields than its header: {short:,}, the first at "
-            f"line {first_short}. They were kept, but one that looks like a total has no text."
+            f"line {first_short}. They were kept."
         )
 
 
@@ -200,13 +198,3 @@ def _check_quotes(records: _Records, width: int, delimiter: str) -> None:
             f"quotation marks join {len(rows)} lines that each look like a row; set quoted to "
             "false if they are rows, or to true if they are one text"
         )
-
-
-def _without_totals(table: pd.DataFrame, options: Options) -> pd.DataFrame:
-    """A short row is no post if it is one field, as "Total: 12" is, or has a figure for a text."""
-    if not (is_short := table.isna().any(axis="columns")).any():
-        return table
-    is_total = table.iloc[:, 1].isna()
-    for texts in options.candidates("text", table):
-        is_total |= is_short & texts.str.fullmatch(FIGURE.pattern)
-    return table.mask(is_total, axis="index")

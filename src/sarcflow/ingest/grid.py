@@ -12,12 +12,15 @@ from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Account, Chunk, batched
 from sarcflow.ingest.columns import FIGURE
 from sarcflow.ingest.options import Options
+from sarcflow.ingest.values import GONE
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2**14
 
 Cells = Sequence[Any]
 _ASIDE = re.compile(r"sep=|# |```")  # Excel's hint, a comment or a code fence
+_TOTAL = re.compile(r"\s*(grand |sub-?)?totals?(\s*[:=]\s*\d[\d,.]*( \w+)?|[\s:=\d,.]*)", re.I)
+_UNIT = re.compile(r"\s*(\(.{1,20}\)|\[.{1,20}\]|[-%#])\s*")
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +120,10 @@ def chosen_header(possible: list[Header], options: Options, where: str) -> Heade
 def batches(
     header: Cells, rows: Iterable[Cells], options: Options, account: Account, dtype: str
 ) -> Iterator[Chunk]:
-    """`rows` are those under `header`, none blank, and all of its width."""
+    """`rows` are those under `header`, none blank, and all of its width.
+
+    A row of totals or units stays among the file's own rows, and is empty as a post.
+    """
     names = _names(header)
     if len(names) == 1 and not options.names_text(names):
         log.warning(
@@ -128,9 +134,36 @@ def batches(
     account.skipped["row under the header"] = sum(
         1 for _ in itertools.islice(rows, options.skip_rows)
     )
-    for batch in batched(rows, characters=_characters):
+    for number, batch in enumerate(batched(rows, characters=_characters)):
         table = pd.DataFrame(batch, columns=names, dtype=dtype)
-        yield table, table
+        is_no_post = pd.Series(map(_holds_totals, batch), table.index, dtype=bool)
+        if number == 0 and batch and _holds_units(batch[0]):
+            is_no_post[0] = True
+        if dtype == "str":  # only a delimited file tells a missing cell from an empty one
+            is_no_post |= _is_short_total(table, options)
+        account.totals += int(is_no_post.sum())
+        yield table, table.mask(is_no_post, axis="index") if is_no_post.any() else table
+
+
+def _holds_totals(cells: Cells) -> bool:
+    """Whether the row starts with a word such as "Total", and has only figures after it."""
+    first = next(filter(None, cells), "")
+    return bool(_TOTAL.fullmatch(str(first))) and shape(cells).count("a") == 1
+
+
+def _holds_units(cells: Cells) -> bool:
+    filled = [str(cell) for cell in cells if not is_blank([cell])]
+    return bool(filled) and all(_UNIT.fullmatch(cell) and cell not in GONE for cell in filled)
+
+
+def _is_short_total(table: pd.DataFrame, options: Options) -> pd.Series:
+    """Whatever it is called, a short row is a total if it has one field or a figure for a text."""
+    if not (is_short := table.iloc[:, -1].isna()).any():
+        return is_short
+    is_total = table.iloc[:, 1].isna()
+    for texts in options.candidates("text", table):
+        is_total |= is_short & texts.str.fullmatch(FIGURE.pattern)
+    return is_total
 
 
 def _characters(cells: Cells) -> int:

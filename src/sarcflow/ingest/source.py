@@ -103,8 +103,7 @@ def _report(conversion: Conversion, accounts: list[Account]) -> None:
     place = conversion.where
     if len(accounts) > 1:
         place += f", in {len(accounts):,} files"
-    if sheets := dict.fromkeys(repr(account.sheet) for account in accounts if account.sheet):
-        place += f", sheet {', '.join(sheets)}"
+    place = ", ".join([place, *dict.fromkeys(account.part for account in accounts if account.part)])
     used = {"text": conversion.used["text"]} | conversion.used
     columns = [f"{field} from {name[:60]!r}" for field, name in used.items()]
     if platform := accounts[0].platform:
@@ -118,6 +117,8 @@ def _report(conversion: Conversion, accounts: list[Account]) -> None:
     if skipped := sum((account.skipped for account in accounts), Counter[str]()):
         line += "; skipped " + ", ".join(_counted(n, what) for what, n in skipped.items())
     log.info(f"{line}.")
+    if totals := sum(account.totals for account in accounts):
+        log.warning(f"Rows that look like totals or units, and so have no text: {totals:,}.")
     if damaged := conversion.damaged_texts:
         log.warning(f"Texts with U+FFFD, where a character could not be read: {damaged:,}.")
 

@@ -24,7 +24,7 @@ def batches(path: Path, options: Options) -> Batches:
     rows, where = sheets[name], f"{path}, sheet {name!r}"
     header = grid.chosen_header(_possible_headers(rows, options), options, where).position
     table = _trimmed(rows[header:])
-    account = Account(sheet=name)
+    account = Account(part=f"sheet {name!r}")
     account.skipped["row above the header"] = header
     account.skipped["blank row"] = len(rows) - header - len(table)
     account.skipped["other sheet"] = len(sheets) - 1
