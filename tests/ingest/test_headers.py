@@ -72,7 +72,7 @@ def test_no_word_in_a_cell_costs_a_row(read, width, data):
         "Project:,Rail\nFrom:,2024-05-01\n\nn,Review\n1,a\n2,b\n",
         "Customer feedback\nn,text\n1,a\n2,b\n",
         "Posts, as of May\nn,text\n1,a\n2,b\n",
-        "Who,,What\nn,name,text\n1,ann,a\n2,bo,b\n",
+        "Who,What,\nn,text,name\n1,a,ann\n2,b,bo\n",
         'n,"Two\nlines",text\n1,x,a\n2,y,b\n',
         "n, text\n1, a\n2, b\n",
         "n,text\n\n1,a\n\nn,text\n2,b\n",
@@ -104,6 +104,13 @@ def test_a_title_does_not_make_one_column_of_a_table(read):
     with pytest.raises(SarcflowError, match="among 'n', 'Q1'"):
         read("a.csv", content)
     assert read("a.csv", content, text_column="Q1")["text"] == ["a", "b"]
+
+
+def test_a_row_as_wide_as_the_table_is_its_header_until_another_is_named(read):
+    content = "Who,,What\nn,name,text\n1,ann,a\n"
+    with pytest.raises(SarcflowError, match=r"among 'Who', 'What'.*set header_row"):
+        read("a.csv", content)
+    assert read("a.csv", content, header_row=2)["text"] == ["a"]
 
 
 def test_a_txt_file_is_a_table_by_its_shape(read):

@@ -18,7 +18,7 @@ HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2**14
 
 Cells = Sequence[Any]
-_ASIDE = re.compile(r"sep=|# |```")  # Excel's hint, a comment or a code fence
+_ASIDE = re.compile(r"sep=|# ")  # Excel's hint, or a comment
 _TOTAL = re.compile(r"\s*(grand |sub-?)?totals?(\s*[:=]\s*\d[\d,.]*( \w+)?|[\s:=\d,.]*)", re.I)
 _UNIT = re.compile(r"\s*(\(.{1,20}\)|\[.{1,20}\]|[-%#])\s*")
 
@@ -93,9 +93,6 @@ def _follows_a_title(
     if is_set_apart:
         could_be_rows = set(above[1:]) & set(below) or (len(row) == 1 and above[1:])
         return "perhaps" if could_be_rows or not below else "yes"
-    # The last row of words over rows with figures, as under a row of group names.
-    if below and all("9" in other for other in below[:3]) and "9" not in "".join(above):
-        return "yes" if all(" " in other for other in above) and " " not in row else "perhaps"
     return "no"
 
 
