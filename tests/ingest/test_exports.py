@@ -117,6 +117,18 @@ def test_a_post_with_a_list_of_replies_is_one_row(read):
     assert read("a.json", json_lines({"body": "a", "replies": [{"body": "b"}]}))["text"] == ["a"]
 
 
+def test_posts_are_never_lost_to_a_list_inside_them(read, said):
+    untagged, posted = {"id": 1, "tags": []}, {"id": 2, "text": "a", "tags": []}
+    assert read("a.jsonl", json_lines(untagged, posted))["text"] == ["", "a"]
+    with pytest.raises(SarcflowError, match="no text column among 'id', 'tags', 'caption'"):
+        read("a.jsonl", json_lines(untagged | {"caption": "a"}))
+    tagged = {"id": 1, "tags": [{"text": "rain"}]}
+    with pytest.raises(SarcflowError, match="object 2 does not just wrap a list"):
+        read("a.jsonl", json_lines(tagged, posted))
+    assert read("a.jsonl", json_lines(tagged))["text"] == ["rain"]
+    assert "a.jsonl, list 'tags': text from 'text'" in said()
+
+
 def test_a_saved_post_table_reads_back_the_same(read, save, tmp_path):
     tweets = save("tweets.jsonl", V2["pages"])
     Source(source=str(tweets)).read().to_parquet(tmp_path / "posts.parquet")
