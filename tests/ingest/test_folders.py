@@ -35,3 +35,10 @@ def test_kaggles_sarc_folder(save, read, tmp_path):
     save("train-balanced-sarcasm.csv", "label,comment,parent_comment\n1,Sure,It will hold\n")
     save("test-balanced.csv", "a|b c|0 1\n")
     assert read(tmp_path)["parent"] == ["It will hold"]
+
+
+def test_a_file_of_posts_about_licences_is_not_the_folders_licence(save, read, tmp_path):
+    save("LICENSE", "MIT")
+    save("licence complaints.csv", "text\na\n")
+    save("parking.csv", "text\nb\n")
+    assert read(tmp_path)["text"] == ["a", "b"]

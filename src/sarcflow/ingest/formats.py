@@ -42,7 +42,7 @@ _BY_SUFFIX = {
     ".js": "twitter",
 }
 _KAGGLE_SARC = "train-balanced-sarcasm.csv"  # the files beside it are of no use without SARC's JSON
-_ABOUT_A_FOLDER = re.compile(r"\.|~\$|_|(readme|licen[cs]e)\b", re.IGNORECASE)
+_ABOUT_A_FOLDER = re.compile(r"\.|~\$|_|(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
 _SARC_LINE = re.compile(r"[\w ]+\|[\w ]+\|[01]( [01])*\s*")
 _TWEET_KEYS = {"id_str", "edit_history_tweet_ids", "referenced_tweets", "__twarc"}
 _TWEET_KEY_SETS = [
