@@ -161,6 +161,8 @@ def test_isarcasmeval_takes_its_label_from_sarcastic(read, save, tmp_path):
     assert (posts["id"], posts["text"]) == (["1", "2", "3"], ["a\nb", "", "d"])
     assert (posts["label"], posts["split"]) == ([1, 0, 1], ["train", "train", "test"])
     assert read(test)["split"] == ["test"]
+    with pytest.raises(SarcflowError, match="no 'words' column among 'text', 'sarcastic'"):
+        read(test, text_column="words")
 
 
 def test_naming_the_files_imports_no_reader(save):
