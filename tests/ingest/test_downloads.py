@@ -1,4 +1,5 @@
 import bz2
+import errno
 import hashlib
 import os
 import random
@@ -95,6 +96,15 @@ def test_a_failed_download_says_what_to_do_and_keeps_nothing(
         locate(name)
     assert f"fetch {site.url}/{file} and save it as {tmp_path / name / file}" in str(error.value)
     assert list((tmp_path / name).iterdir()) == []
+
+
+def test_a_full_disk_is_not_blamed_on_the_server(monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(downloads, "_download", fill)
+    with pytest.raises(SarcflowError, match=r"Train_v1\.txt was not written .*make room"):
+        locate("ghosh")
 
 
 def test_a_misspelt_name_lists_the_names():

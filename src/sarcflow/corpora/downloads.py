@@ -69,8 +69,6 @@ def fetch(name: str, file_name: str) -> Path:
         with atomic(target) as draft:
             _download(remote, draft)
         return target
-    except SarcflowError:
-        cause = "the server sent an error page, or a file that is broken or cut short"
     except ValueError:
         cause = "its checksum is not the published file's"
     except OSError as error:
@@ -91,7 +89,16 @@ def _download(remote: Remote, file: Path) -> None:
         urls={file.name: remote.url},
         retry_if_failed=RETRIES,
     ).fetch(file.name, progressbar=sys.stderr.isatty())
-    if not remote.sha256:  # then only the archive's own end shows that all of it came
+    if not remote.sha256:
+        _check_whole(file)
+
+
+def _check_whole(file: Path) -> None:
+    """With no checksum, only an archive's own end shows that all of it came."""
+    try:
         with open_bytes(file) as content:
             while content.read(2**24):
                 pass
+    except SarcflowError:
+        cause = "the server sent an error page, or a file that is broken or cut short"
+        raise OSError(cause) from None
