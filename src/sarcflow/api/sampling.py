@@ -97,9 +97,8 @@ def _protect_answers(destination: Destination) -> None:
     try:
         rows, _ = zip(*source_of(path, {}).batches(quiet=True), strict=True)
         added = pd.concat(rows).drop(columns=_FROM_THE_POST, errors="ignore")
-        untouched = set(added.replace("", None).dropna(axis="columns", how="all")) == {
-            *SAMPLE_COLUMNS
-        }
+        filled = added.replace("", None).dropna(axis="columns", how="all")
+        untouched = set(filled) == set(SAMPLE_COLUMNS)
     except SarcflowError:
         untouched = False
     if not untouched:

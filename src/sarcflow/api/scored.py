@@ -13,7 +13,7 @@ from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.values import strings
 
-_TRUTHS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
+_TRUE, _FALSE = ("true", "1", "1.0"), ("false", "0", "0.0")
 
 
 class Scored:
@@ -70,8 +70,8 @@ class Scored:
 
     def _truths(self, rows: pd.DataFrame, name: str) -> pd.Series:
         written = self.column(rows, self._prefix + name).str.lower()
-        self._check(written, written.isin(_TRUTHS), name, "true or false")
-        return written.isin([word for word, truth in _TRUTHS.items() if truth])
+        self._check(written, written.isin(_TRUE + _FALSE), name, "true or false")
+        return written.isin(_TRUE)
 
     def _check(self, written: pd.Series, valid: pd.Series, name: str, expected: str) -> None:
         for row, value in written[written.notna() & ~valid][:1].items():

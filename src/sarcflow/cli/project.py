@@ -3,10 +3,7 @@
 import shlex
 from pathlib import Path
 
-from sarcflow.cli.options import (
-    Commands,
-    add_command,
-)
+from sarcflow.cli.options import Commands, add_command
 from sarcflow.errors import SarcflowError
 
 

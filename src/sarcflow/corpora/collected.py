@@ -15,9 +15,8 @@ def files_in(folder: Path) -> list[Path]:
 
     Their own names, such as test.csv, are too common to tell by.
     """
-    files = [
-        folder.absolute() / remote.name for remote in COLLECTED.get(folder.absolute().name, [])
-    ]
+    folder = folder.absolute()  # "." has no name
+    files = [folder / remote.name for remote in COLLECTED.get(folder.name, [])]
     return files if all(file.is_file() for file in files) else []
 
 

@@ -11,10 +11,9 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk, as_they_are, batched
 from sarcflow.ingest.options import Options
-from sarcflow.ingest.streams import lines, open_text
+from sarcflow.ingest.streams import MAX_ROW_LENGTH, lines, open_text
 
 CHUNK_CHARACTERS = 2**18  # small enough that a chunk's entries stay in the processor's cache
-MAX_ENTRY_CHARACTERS = 2**23
 
 _COLUMNS = ["id", "text", "author", "forum", "label", "parent", "thread", "pair", "split"]
 _LINE = re.compile(r"([^|]+)\|([^|]+)\|\s*([01](?:\s+[01])*)\s*")
@@ -97,7 +96,7 @@ def _entries(path: Path, options: Options) -> Iterator[dict[str, Any]]:
     """One huge JSON object as many small ones, which is faster than any event-based parser."""
     with open_text(path, options.encoding) as text:
         pending = ""
-        while len(pending) < MAX_ENTRY_CHARACTERS and (chunk := text.read(CHUNK_CHARACTERS)):
+        while len(pending) < MAX_ROW_LENGTH and (chunk := text.read(CHUNK_CHARACTERS)):
             if cut := _BETWEEN_ENTRIES.search(chunk):
                 yield _object(pending + chunk[: cut.start(1)] + "}", path)
                 pending = "{" + chunk[cut.end(1) :]

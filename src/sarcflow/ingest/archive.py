@@ -20,9 +20,8 @@ _OPENING_LETTERS = 20
 
 def files_in(folder: Any) -> list[Any]:
     """Its files of tweets in order, given its folder on disk or in a zip."""
-    inside = [
-        entry / "data" for entry in folder.iterdir() if entry.is_dir()
-    ]  # zipped with its folder
+    # An archive that was unpacked and zipped again lies one folder deeper.
+    inside = [entry / "data" for entry in folder.iterdir() if entry.is_dir()]
     for data in (folder, folder / "data", *inside):
         entries = data.iterdir() if data.is_dir() else ()
         found = {file: name for file in entries if (name := FILE_NAME.fullmatch(file.name))}
@@ -43,10 +42,8 @@ class Notes:
         for file in files:
             for record, _ in records(file, options.encoding):
                 try:
-                    text, time = (
-                        record["noteTweet"]["core"]["text"],
-                        record["noteTweet"].get("createdAt"),
-                    )
+                    note = record["noteTweet"]
+                    text, time = note["core"]["text"], note.get("createdAt")
                     opening = _wording(text)[:_OPENING_LETTERS]
                 except (KeyError, TypeError):
                     raise SarcflowError(

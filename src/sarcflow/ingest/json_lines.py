@@ -48,7 +48,7 @@ def _wraps(record: Record, key: str, options: Options) -> bool:
     """Whether the object has a list of objects under `key`, and no text of its own."""
     rows = record.get(key)
     is_list = isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
-    return is_list and not _has_text(record.keys() - {key}, options)
+    return is_list and (len(record) == 1 or not _has_text(record.keys() - {key}, options))
 
 
 def _has_text(keys: Collection[str], options: Options) -> bool:
