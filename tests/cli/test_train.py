@@ -143,3 +143,8 @@ def test_an_output_that_cannot_be_written_is_refused_before_training(refused):
     assert "cannot be written" in refused("train", "never-read.csv", "-o", "file/new/out")
     refused("train", "never-read.csv", "-o", "new/out")
     assert list(Path().iterdir()) == [Path("file")]
+
+
+def test_a_gap_among_labels_that_are_words_is_named():
+    with pytest.raises(sarcflow.SarcflowError, match="two classes and no gaps"):
+        sarcflow.SarcasmClassifier().fit(["a", "b", "c"], ["yes", None, "no"])

@@ -107,6 +107,11 @@ def test_a_full_disk_is_not_blamed_on_the_server(monkeypatch):
         locate("ghosh")
 
 
+def test_a_name_may_start_with_a_tilde(save, monkeypatch):
+    monkeypatch.chdir(save("~$posts.txt", "late again\n").parent)
+    assert Source(source="~$posts.txt").read()["text"].tolist() == ["late again"]
+
+
 def test_a_misspelt_name_lists_the_names():
     with pytest.raises(SarcflowError, match=r"sarc-poll does not exist.*sarc-pol, sarc-main"):
         locate("sarc-poll")

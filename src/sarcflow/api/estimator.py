@@ -47,9 +47,10 @@ class SarcasmClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         posts = self._posts(X)
-        classes, numbers = np.unique(column_or_1d(y, warn=True), return_inverse=True)
-        if len(classes) != 2 or pd.isna(classes).any():
-            raise SarcflowError(f"y must hold two classes and no gaps, but has {classes[:5]}.")
+        y = column_or_1d(y, warn=True)
+        if len(found := pd.unique(y)) != 2 or pd.isna(found).any():
+            raise SarcflowError(f"y must hold two classes and no gaps, but has {found[:5]}.")
+        classes, numbers = np.unique(y, return_inverse=True)
         if len(numbers) != len(posts):
             raise SarcflowError(f"X has {len(posts):,} posts, but y has {len(numbers):,} labels.")
         sarcastic = _sarcastic_class(classes)

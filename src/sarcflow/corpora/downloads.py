@@ -51,7 +51,8 @@ def locate(name_or_path: str, unbalanced: bool = False) -> Path:
     if is_download(name):
         files = [fetch(name, remote.name) for remote in remote_files(name, unbalanced)]
         return files[0] if name in VECTORS else files[0].parent
-    if not (path := Path(name).expanduser()).exists():
+    # Path.expanduser raises for a name such as ~$posts.xlsx, which Excel leaves beside a workbook.
+    if not (path := Path(os.path.expanduser(name))).exists():  # noqa: PTH111
         raise SarcflowError(
             f"{path} does not exist; give a file, a folder, or one of {', '.join(NAMES)}."
         )
