@@ -160,3 +160,14 @@ def test_ingest_writes_the_post_table(run, refused, sample):
     )
     pd.testing.assert_frame_equal(saved, original)
     assert "is the input itself" in refused("ingest", "posts.parquet", "-o", "posts.parquet")
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet", "xlsx"])
+def test_no_column_is_lost_to_another_of_its_name(refused, detector, format):
+    pq.write_table(pa.table([["fine"], [1], [2]], names=["text", "n", "n"]), "in.parquet")
+    assert "two columns named 'n'" in refused("predict", detector, "in.parquet", "--to", format)
+
+
+def test_a_parquet_nan_is_a_gap_in_json(run, detector):
+    pq.write_table(pa.table({"text": ["fine"], "stars": [float("nan")]}), "in.parquet")
+    assert '"stars": null' in run("predict", detector, "in.parquet", "--to", "jsonl").out

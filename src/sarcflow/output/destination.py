@@ -45,6 +45,7 @@ class Destination:
             raise SarcflowError(f"{self.path} is the input itself; choose another name to write.")
 
     def write(self, batches: Iterable[pd.DataFrame]) -> None:
+        batches = map(_with_distinct_names, batches)
         with self.open() as stream:
             if self.format == "xlsx":
                 from sarcflow.output import workbook  # openpyxl is slow to load
@@ -75,6 +76,13 @@ class _Terminal(io.BytesIO):
     def write(self, data: Any) -> int:
         sys.stdout.buffer.write(printable(bytes(data).decode(errors="replace")).encode())
         return len(data)
+
+
+def _with_distinct_names(batch: pd.DataFrame) -> pd.DataFrame:
+    """Parquet and a DataFrame can repeat a name, but JSON would keep only one of the columns."""
+    if len(repeated := batch.columns[batch.columns.duplicated()]):
+        raise SarcflowError(f"The input has two columns named {repeated[0]!r}; rename one.")
+    return batch
 
 
 def _write_parquet(batches: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:

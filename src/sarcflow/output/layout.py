@@ -49,7 +49,8 @@ def to_arrow(batch: pd.DataFrame, schema: pa.Schema) -> pa.Table:
 def cells(column: pd.Series) -> list[Any]:
     """The column's values, with None for every kind of gap."""
     if isinstance(column.dtype, pd.ArrowDtype):  # pandas would pass nested ids through floats
-        return column.array.__arrow_array__().to_pylist()
+        values = column.array.__arrow_array__().to_pylist()
+        return [None if value != value else value for value in values]  # NaN is not JSON
     return column.to_numpy(object, na_value=None).tolist()
 
 
