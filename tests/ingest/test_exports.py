@@ -62,6 +62,11 @@ def test_api_v1_gives_extended_tweets_and_retweets_in_full(read):
     assert (posts["is_retweet"], posts["author"]) == ([False, True, False], [None, None, "cy"])
 
 
+def test_a_parent_that_was_added_to_a_tweet_is_kept(read):
+    tweet = {"id_str": "1", "text": "Quite", "parent": "What a queue"}
+    assert read("a.jsonl", json_lines(tweet))["parent"] == ["What a queue"]
+
+
 def test_an_archive_in_parts(read, save, tmp_path):
     for part, (name, text) in enumerate({"tweets": "RT @bo: hi", "tweets-part1": "RT it"}.items()):
         tweets = [{"tweet": {"id_str": str(part), "full_text": text}}]

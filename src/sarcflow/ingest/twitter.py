@@ -93,7 +93,7 @@ def _post(tweet: Record, users: dict[str, Record], included: dict[str, Record]) 
         "id": tweet_id,
         "text": text,
         "author": name or tweet.get("author_id"),
-        "parent": _full_text(linked.get("replied_to", {})),
+        "parent": tweet.get("parent") or _full_text(linked.get("replied_to", {})),
         "thread": tweet.get("conversation_id")
         or tweet.get("in_reply_to_status_id_str")
         or tweet_id,
