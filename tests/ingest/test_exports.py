@@ -62,6 +62,11 @@ def test_api_v1_gives_extended_tweets_and_retweets_in_full(read):
     assert (posts["is_retweet"], posts["author"]) == ([False, True, False], [None, None, "cy"])
 
 
+def test_a_parent_that_was_added_to_a_tweet_is_kept(read):
+    tweet = {"id_str": "1", "text": "Quite", "parent": "What a queue"}
+    assert read("a.jsonl", json_lines(tweet))["parent"] == ["What a queue"]
+
+
 def test_an_archive_in_parts(read, save, tmp_path):
     for part, (name, text) in enumerate({"tweets": "RT @bo: hi", "tweets-part1": "RT it"}.items()):
         tweets = [{"tweet": {"id_str": str(part), "full_text": text}}]
@@ -117,6 +122,18 @@ def test_a_post_with_a_list_of_replies_is_one_row(read):
     assert read("a.json", json_lines({"body": "a", "replies": [{"body": "b"}]}))["text"] == ["a"]
 
 
+def test_posts_are_never_lost_to_a_list_inside_them(read, said):
+    untagged, posted = {"id": 1, "tags": []}, {"id": 2, "text": "a", "tags": []}
+    assert read("a.jsonl", json_lines(untagged, posted))["text"] == ["", "a"]
+    with pytest.raises(SarcflowError, match="no text column among 'id', 'tags', 'caption'"):
+        read("a.jsonl", json_lines(untagged | {"caption": "a"}))
+    tagged = {"id": 1, "tags": [{"text": "rain"}]}
+    with pytest.raises(SarcflowError, match="object 2 does not just wrap a list"):
+        read("a.jsonl", json_lines(tagged, posted))
+    assert read("a.jsonl", json_lines(tagged))["text"] == ["rain"]
+    assert "a.jsonl, list 'tags': text from 'text'" in said()
+
+
 def test_a_saved_post_table_reads_back_the_same(read, save, tmp_path):
     tweets = save("tweets.jsonl", V2["pages"])
     Source(source=str(tweets)).read().to_parquet(tmp_path / "posts.parquet")
@@ -149,6 +166,8 @@ def test_isarcasmeval_takes_its_label_from_sarcastic(read, save, tmp_path):
     assert (posts["id"], posts["text"]) == (["1", "2", "3"], ["a\nb", "", "d"])
     assert (posts["label"], posts["split"]) == ([1, 0, 1], ["train", "train", "test"])
     assert read(test)["split"] == ["test"]
+    with pytest.raises(SarcflowError, match="no 'words' column among 'text', 'sarcastic'"):
+        read(test, text_column="words")
 
 
 def test_naming_the_files_imports_no_reader(save):
