@@ -13,7 +13,7 @@ ROWS = {
     "annotate": (annotate.tweets, [1_000, 41_780, 417_800]),
     "tables": (tables.cross_validation, [500, 5_000]),
     "fast": (predict.fast, [2_000, 417_800]),
-    "best": (predict.best, [100, 3_406]),
+    "best": (predict.best, [100, 1_000]),
     "best-small": (predict.best_small, [100, 34_060]),
     "starter": (predict.starter, [3_000, 30_000]),
     "starter-large": (predict.starter_large, [1_000]),

@@ -16,15 +16,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sarcflow.evaluation.folds import fold_numbers
 from sarcflow.models.twitter.classifiers import KINDS, Classifiers
+from sarcflow.models.twitter.fitted import Trees
 from sarcflow.models.twitter.selection import SELECTIONS
 from sarcflow.models.twitter.two_stage import TwoStage
 from sarcflow.params import Params
 
 
 class Searching(Classifiers):
-    def _build(self, kind, matrix, labels, seed):
-        if kind != "dt":
-            return super()._build(kind, matrix, labels, seed)
+    def _tree(self, matrix, labels, seed):
         tree = DecisionTreeClassifier(
             criterion="entropy", min_samples_leaf=self.leaf_posts, random_state=seed
         )
@@ -32,7 +31,8 @@ class Searching(Classifiers):
         quarter, rest = np.split(shuffled, [-(-len(labels) // 4)])
         grid = {"ccp_alpha": np.divide(self.leaf_bits, len(quarter))}
         search = GridSearchCV(tree, grid, cv=[(quarter, rest)], refit=False).fit(matrix, labels)
-        return tree.set_params(ccp_alpha=self.leaf_bits[search.best_index_] / len(labels))
+        tree.set_params(ccp_alpha=self.leaf_bits[search.best_index_] / len(labels))
+        return Trees.of([tree.fit(matrix, labels).tree_], tree.classes_)
 
 
 class Cell(BaseEstimator):

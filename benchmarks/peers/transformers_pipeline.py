@@ -23,7 +23,7 @@ if (folder := detector / "best").is_dir():
 else:
     folder, encoder = detector / "adapted", detector / "merged"
 head = load_file(folder / "weights.safetensors")
-model = AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=1)
+model = AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=1, dtype="float32")
 
 
 def mean_pooled(input_ids, attention_mask, **_):

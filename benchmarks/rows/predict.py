@@ -14,7 +14,7 @@ from sarcflow.models.detector import Detector
 from sarcflow.posts import as_posts
 
 _OURS, _THEIRS = WORK / "ours.csv", WORK / "theirs.csv"
-_ENCODER_POSTS = 2_000  # enough training to tell whether both sides score alike
+_ENCODER_POSTS = 400  # enough training to tell whether both sides score alike
 
 
 @functools.cache

@@ -105,8 +105,8 @@ def test_a_student_follows_its_teacher_where_the_labels_say_nothing(small_chain)
 
 
 def test_a_posts_odds_are_its_passages_mean_raised_for_each_doubling_of_length():
-    read = {"post": [0, 0, 1], "tokens": [60, 68, 9], "log_odds": np.log([1, 5, 7])}
-    assert np.exp(pooled_log_odds(pd.DataFrame(read), np.log(2))) == pytest.approx([6, 7])
+    read = {"post": [0, 0, 1, 2], "tokens": [60, 68, 9, 9000], "log_odds": np.log([1, 5, 7, 1])}
+    assert np.exp(pooled_log_odds(pd.DataFrame(read), np.log(2))) == pytest.approx([6, 7, 8])
 
 
 def test_the_end_of_a_long_post_is_read_and_its_telling_passage_named(trained):

@@ -56,10 +56,10 @@ def test_run_time_follows_the_posts_the_model_and_the_hardware(defaults, tmp_pat
         pd.DataFrame({"id": range(posts)}).to_parquet(split)
         return machine.minutes([params.model(model, 1)], [str(split)], threads, gpu)
 
-    # SARC politics, on which `best` takes up to 80 minutes on two cores and 3 on a GPU.
+    # SARC politics, on which `best` takes up to an hour on two cores.
     best = minutes("best", 17_000)
-    assert 2 * 80 < best < 5 * 80
-    assert 2 * 3 < minutes("best", 17_000, gpu=True) < 30
+    assert 2 * 60 < best < 5 * 60
+    assert 15 < minutes("best", 17_000, gpu=True) < 30
     assert minutes("best", 17_000, threads=8) < best / 2
     assert minutes("best", 170_000) > 8 * best
     assert minutes("fast", 17_000) < minutes("csdm", 17_000) < best

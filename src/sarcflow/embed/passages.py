@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pandas as pd
 
-_LONG = 64  # tokens
+_LONG, _LONGEST = 64, 512  # tokens. No corpus has enough longer posts to tell what lift suits them.
 _SENTENCE_END = re.compile(r"[.!?\u2026][\"')\]]* ")
 _WORD_END = re.compile(" ")
 
@@ -41,5 +41,5 @@ def pooled_log_odds(read: pd.DataFrame, lift: float) -> np.ndarray:
     extreme, so without `lift` hardly any long post would reach a threshold set on short ones.
     """
     posts = read.assign(odds=np.exp(read["log_odds"])).groupby("post")
-    doublings = np.log2(posts["tokens"].sum().clip(lower=_LONG) / _LONG)
+    doublings = np.log2(posts["tokens"].sum().clip(_LONG, _LONGEST) / _LONG)
     return (np.log(posts["odds"].mean()) + lift * doublings).to_numpy(float)
