@@ -40,7 +40,7 @@ class Adapted(AdaptingNetwork):
     those beside the labels.
     """
 
-    length_lift: NonNegative = 0.25  # added to a long post's log-odds as its length doubles
+    length_lift: NonNegative = 0.5  # added to a long post's log-odds as its length doubles
 
     def needs(self) -> Needs:
         return {"uniform": {}}

@@ -147,4 +147,4 @@ class Best(AdaptingNetwork):
         return super().load(folder)
 
     def resources(self) -> dict[str, int]:
-        return super().resources() | {"table_growth": TABLE_GROWTH}
+        return super().resources() | {"mem_mb": 6500, "table_growth": TABLE_GROWTH}
