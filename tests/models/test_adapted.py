@@ -104,6 +104,24 @@ def test_a_student_follows_its_teacher_where_the_labels_say_nothing(small_chain)
     assert scores == pytest.approx([0.6 + 0.4 / 2, 0.4 / 2], abs=0.1)
 
 
+def test_a_sincere_post_keeps_its_score_without_its_punctuation(small_chain):
+    """The head takes every post with no "!" for sarcasm. Those with an "a" really are."""
+    model = small_chain("adapted")["adapted"]
+    spelled = model.encoder_.token_ids(["!", "a"], 9)
+    mark, letter = (ids[1] for ids in spelled)
+    model.vectors = lambda inputs: np.array(
+        [[mark not in ids, letter in ids] for ids in inputs["token_ids"]], float
+    )
+    model.head_ = {"1.weight": np.array([[4.0, 0]]), "1.bias": np.array([-2.0])}
+    model._shares = pd.Series({"bare": 0.5})
+    rows = [(f"a {n}", 1, "bare") for n in range(300)] + [
+        (f"k {n}!", 0, "praise") for n in range(300)
+    ]
+    model.correct(pd.DataFrame(rows, columns=["uniform", "label", "corpus"]))
+    scores = model.score(pd.DataFrame({"uniform": ["a 1", "k 1"]}))
+    assert scores == pytest.approx(1 / (1 + np.exp([-2, 2])), abs=0.02)
+
+
 def test_a_posts_odds_are_its_passages_mean_raised_for_each_doubling_of_length():
     read = {"post": [0, 0, 1, 2], "tokens": [60, 68, 9, 9000], "log_odds": np.log([1, 5, 7, 1])}
     assert np.exp(pooled_log_odds(pd.DataFrame(read), np.log(2))) == pytest.approx([6, 7, 8])

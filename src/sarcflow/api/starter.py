@@ -48,7 +48,8 @@ def _taught(posts: pd.DataFrame, name: str, device: Device, threads: Threads) ->
         raise SarcflowError(f"starter.teacher: {name} is no starter. Name one, or set it to null.")
     model.threads, training = threads, posts[posts["split"] == "train"]
     log.info(f"Scoring the posts with {name}.")
-    return posts.assign(taught=pd.Series(model.lesson(teacher.features(training)), training.index))
+    scores = model.lesson(teacher.features(training)["uniform"])
+    return posts.assign(taught=pd.Series(scores, training.index))
 
 
 def cautious(detector: Detector, posts: pd.DataFrame, false_alarms: float) -> Detector:

@@ -5,29 +5,33 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 import platformdirs
+from pydantic import NonNegativeInt
 from safetensors.numpy import load_file, save
 
 from sarcflow.batches import Batch
 from sarcflow.embed import compiled
 from sarcflow.embed.passages import passages, pooled_log_odds
 from sarcflow.embed.tokens import Inputs
-from sarcflow.evaluation.logistic import sigmoid
+from sarcflow.evaluation.logistic import fit_logistic, sigmoid
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.adapting import AdaptingNetwork
 from sarcflow.posts import SCHEMA, labels
+from sarcflow.preprocess.uniform import uniform
 from sarcflow.settings import NonNegative
 from sarcflow.step import Needs
 
 log = logging.getLogger(__name__)
 
-_ADAPTERS = "adapters.safetensors"
+_ADAPTERS, _CORRECTION = "adapters.safetensors", "correction.safetensors"
+_PUNCTUATION = r"[^\w\s@']"
 _BIAS_PACE = 10  # a corpus's bias has further to go than any weight
 _TEACHERS_SHARE = 0.6  # of the loss
 
@@ -41,6 +45,7 @@ class Adapted(AdaptingNetwork):
     """
 
     length_lift: NonNegative = 0.5  # added to a long post's log-odds as its length doubles
+    correction_posts: NonNegativeInt = 3000  # of each kind; see `correct`
 
     def needs(self) -> Needs:
         return {"uniform": {}}
@@ -52,16 +57,15 @@ class Adapted(AdaptingNetwork):
     def inputs(self, posts: pd.DataFrame) -> Inputs:
         bias = self._shares.index.get_indexer(posts["corpus"]) + 1  # 0 stands for none
         taught = posts["taught"].to_numpy(float)
-        return self._openings(posts) | {"bias": list(bias), "taught": list(taught)}
+        return self._openings(posts["uniform"]) | {"bias": list(bias), "taught": list(taught)}
 
-    def _openings(self, posts: pd.DataFrame) -> Inputs:
-        return self.tokens_.inputs(posts["uniform"], self.max_tokens)
+    def _openings(self, texts: Iterable[str]) -> Inputs:
+        return self.tokens_.inputs(texts, self.max_tokens)
 
-    def lesson(self, posts: pd.DataFrame) -> np.ndarray:
-        """For a student: the score of as much of each post as training reads."""
-        rows, texts = pd.factorize(posts["uniform"])
-        openings = self._openings(pd.DataFrame({"uniform": texts}))
-        return sigmoid(self.log_odds(self.vectors(openings)))[rows]
+    def lesson(self, texts: pd.Series) -> np.ndarray:
+        """For a student: the score of as much of each text as training reads, uncorrected."""
+        rows, distinct = pd.factorize(texts)
+        return sigmoid(self.log_odds(self.vectors(self._openings(distinct))))[rows]
 
     def build(self) -> None:
         super().build()
@@ -83,6 +87,31 @@ class Adapted(AdaptingNetwork):
         shares = labels(training).groupby(training["corpus"]).mean()
         self._shares = shares[shares.between(0, 1, inclusive="neither")]
         super().tune(posts)
+        self.correct(training)
+
+    def correct(self, training: pd.DataFrame) -> None:
+        """Unlearn that praise with no punctuation is sarcasm, as a corpus stripped of it teaches.
+
+        A second linear head is added to the first. It gives the sincere corpora's posts their own
+        scores back once they too are stripped, and leaves the other corpora's as they are.
+        """
+        self.correction_ = np.zeros(self.head_["1.weight"].size + 1)
+        posts = training.drop_duplicates("uniform").sample(frac=1, random_state=self.seed)
+        is_sincere = posts["corpus"].notna() & ~posts["corpus"].isin(self._shares.index)
+        is_sincere &= labels(posts) == 0
+        sincere, others = (
+            posts["uniform"][rows][: self.correction_posts] for rows in (is_sincere, ~is_sincere)
+        )
+        if sincere.empty or others.empty:
+            return
+        stripped = sincere.str.replace(_PUNCTUATION, " ", regex=True).map(uniform)
+        vectors = self.vectors(self._openings([*stripped, *others]))
+        before, mean = self.log_odds(vectors), vectors.mean(0, float)
+        wanted = np.r_[self.lesson(sincere), sigmoid(before[len(sincere) :])]
+        features = np.c_[vectors - mean, np.ones(len(vectors))]
+        penalties = np.r_[np.full(len(mean), vectors.var(0).sum()), 0.01]  # whatever their scale
+        self.correction_ = fit_logistic(features, wanted, np.ones(len(wanted)), before, penalties)
+        self.correction_[-1] -= mean @ self.correction_[:-1]
 
     def score(self, posts: pd.DataFrame) -> np.ndarray:
         return self.scores_and_vectors(posts)[0]
@@ -108,9 +137,10 @@ class Adapted(AdaptingNetwork):
         ]
         read = pd.DataFrame(parts, columns=["post", "text"])
         rows, distinct = pd.factorize(read["text"])
-        inputs = self.tokens_.inputs(distinct, self.max_tokens)
+        inputs = self._openings(distinct)
         vectors, tokens = self.vectors(inputs)[rows], np.array(inputs["own_length"], int)[rows]
-        return read.assign(tokens=tokens, log_odds=self.log_odds(vectors)), vectors
+        added = (vectors * self.correction_[:-1]).sum(1) + self.correction_[-1]
+        return read.assign(tokens=tokens, log_odds=self.log_odds(vectors) + added), vectors
 
     def compiled_folder(self) -> Path:
         """A saved detector is too small to hold one, so it is kept in the user's cache."""
@@ -140,7 +170,9 @@ class Adapted(AdaptingNetwork):
 
     def save_encoder(self, folder: Path) -> None:
         (folder / _ADAPTERS).write_bytes(save(self.adapters_))
+        (folder / _CORRECTION).write_bytes(save({"correction": self.correction_}))
 
     def load(self, folder: Path) -> Self:
         self.adapters_ = load_file(folder / _ADAPTERS)
+        self.correction_ = load_file(folder / _CORRECTION)["correction"]
         return super().load(folder)
