@@ -147,7 +147,7 @@ def test_it_ends_with_the_training_data_and_the_share_flagged(run, detector):
         b"one, two\nthree\n",
         b'text\n"one, two"\nthree\n',
         b"id;Tweet\n1;one, two\n2;three\n",
-        gzip.compress(b'{"body": "one, two"}\n{"body": "three"}\n'),
+        gzip.compress(b'{"body": "one, two"}\n{"body": "three"}\n', mtime=0),
     ],
 )
 def test_standard_input(run, detector, piped):
