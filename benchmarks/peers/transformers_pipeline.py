@@ -23,6 +23,9 @@ if (folder := detector / "best").is_dir():
 else:
     folder, encoder = detector / "adapted", detector / "merged"
 head = load_file(folder / "weights.safetensors")
+if (second_head := folder / "correction.safetensors").exists():
+    added = load_file(second_head)["correction"].float()
+    head = {"1.weight": head["1.weight"] + added[:-1], "1.bias": head["1.bias"] + added[-1]}
 model = AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=1, dtype="float32")
 
 
