@@ -29,7 +29,6 @@ dependencies: # each library that shapes a result is held to one minor version
   - shellcheck
   - graphviz
   - pip:
-      - peft==0.22.*
       - onnxruntime==1.32.*
       - py3langid==0.4.*
       - pycld2==0.42

@@ -97,9 +97,9 @@ def test_a_corpus_own_share_of_sarcasm_is_no_loss_to_a_head_that_says_nothing(sm
 
 def test_a_student_follows_its_teacher_where_the_labels_say_nothing(small_chain):
     texts = {"text": ["aaa", "zzz"] * 60, "label": [0, 0, 1, 1] * 30, "taught": [1.0, 0.0] * 60}
-    texts = pd.DataFrame(texts).assign(split="train")
+    texts = pd.concat([pd.DataFrame(texts)] * 4, ignore_index=True).assign(split="train")
     posts = as_posts(pd.concat([texts, texts[1:3].assign(split="validation")]))
-    chain = small_chain("adapted", batch_size=8, lr=0.02)
+    chain = small_chain("adapted", batch_size=8, lr=0.01, epochs=1)
     scores = Detector.train("adapted", chain, posts, "invented").score(posts[:2])
     assert scores == pytest.approx([0.6 + 0.4 / 2, 0.4 / 2], abs=0.1)
 

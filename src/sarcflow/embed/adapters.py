@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from sarcflow.lazy import nn, torch
@@ -16,32 +18,29 @@ def attach(network: nn.Module, rank: int, layers: int, half: bool) -> None:
 
     With `half`, the frozen weights are kept in bfloat16, so that no step has to convert them.
     """
-    import peft
-
     depth = network.config.num_hidden_layers  # type: ignore[union-attr]
     upper = {str(number) for number in range(depth)[-layers:]}  # type: ignore[arg-type]
-    targets = []
-    for name, part in network.named_modules():
+    for name, part in [*network.requires_grad_(False).named_modules()]:
         if isinstance(part, nn.Dropout):
             part.p = 0  # one pass over the posts has no need of it, and on a CPU it is slow
         if isinstance(part, nn.Linear):
             part.to(torch.bfloat16 if half else torch.float32)
             if upper.intersection(name.split(".")):
-                targets.append(name)
-    config = peft.LoraConfig(r=rank, lora_alpha=_ALPHA, target_modules=targets)
-    peft.inject_adapter_in_model(config, network)
-    for part in network.modules():
-        if isinstance(part, peft.tuners.lora.LoraLayer):
-            part.lora_A.float()
-            part.lora_B.float()
-            part.cast_input_dtype_enabled = False
+                part.lora_A = nn.Linear(part.in_features, rank, bias=False)
+                part.lora_B = nn.Linear(rank, part.out_features, bias=False)
+                nn.init.zeros_(part.lora_B.weight)
+                part.register_forward_hook(_add_adapter)
+
+
+def _add_adapter(layer: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
+    """In one pass over the output. peft takes three, which cost a CPU a tenth of each step."""
+    narrow = layer.lora_A(inputs[0].flatten(0, -2)) * (_ALPHA / layer.lora_A.out_features)
+    return torch.addmm(output.flatten(0, -2), narrow, layer.lora_B.weight.T).view_as(output)
 
 
 def learned(network: nn.Module) -> Adapters:
-    import peft
-
-    found = peft.get_peft_model_state_dict(network, save_embedding_layers=False)
-    return {name: value.cpu().half().numpy() for name, value in found.items()}
+    weights = network.state_dict().items()
+    return {name: value.cpu().half().numpy() for name, value in weights if ".lora_" in name}
 
 
 def merge(adapters: Adapters, network: nn.Module) -> None:

@@ -18,8 +18,8 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _SNAKEMAKE_MB, _CUDA_MB = 500, 2000
 # A table of text takes about thirty times its Parquet size in memory.
 _LIGHT = {"threads": 1, "mem_mb": 500, "gpu": 0, "table_growth": 30}
-# glibc would hand each batch's memory back to the system, which costs a tenth of a network's time.
-_MALLOC = {"MMAP_THRESHOLD": 32, "TRIM_THRESHOLD": 256, "TOP_PAD": 16}
+# glibc would hand each batch's memory back to the system, which costs a fifth of an encoder's time.
+_MALLOC = {"mmap_threshold": 32 << 20, "trim_threshold": 2 << 30, "top_pad": 16 << 20, "hugetlb": 1}
 
 # Run times are limits at which a cluster kills a job, so each is well above what was measured.
 _START_MINUTES = 15
@@ -44,8 +44,8 @@ def fix(cores: int | None, *, has_gpu: bool) -> None:
     """Settle what `threads: all` counts, and whether there are GPUs, for jobs on any node."""
     os.environ["SARCFLOW_CORES"] = str(cores or count_threads("all"))
     os.environ["SARCFLOW_GPU"] = str(int(has_gpu))
-    for name, megabytes in _MALLOC.items():
-        os.environ.setdefault(f"MALLOC_{name}_", str(megabytes << 20))
+    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
+    os.environ.setdefault("GLIBC_TUNABLES", tunables)
 
 
 def needs(steps: Iterable[Step]) -> dict[str, int]:

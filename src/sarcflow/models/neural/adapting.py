@@ -52,6 +52,8 @@ class AdaptingNetwork(PretrainedNetwork):
             device = choose_device(self.device)
             self._half = self.mixed_precision in (True, device.type) and has_bfloat16(device)
             adapters.attach(self.transformer, self.rank, self.adapted_layers, self._half)
+            if device.type == "cpu":  # where the fused kernel's gradient is slow on short posts
+                self.transformer.set_attn_implementation("eager")
 
     def assemble(self) -> None:
         super().assemble()

@@ -30,6 +30,10 @@ class PretrainedNetwork(ReadsWithEncoder, Network):
         self.transformer = self.encoder_.network
         self.output = nn.Sequential(nn.Dropout(self.dropout), nn.Linear(self.encoder_.width, 1))
 
+    def word_tables(self) -> list[nn.Embedding]:
+        table = self.transformer.get_input_embeddings()
+        return [table] if isinstance(table, nn.Embedding) and table.weight.requires_grad else []
+
     def logits(self, batch: Batch) -> torch.Tensor:
         return self.output(self.pooled(batch)).squeeze(1)
 
