@@ -207,6 +207,7 @@ models:
       leaf_posts: 2
       leaf_bits: [30, 20, 15, 12, 10, 8, 5, 3] # ccp_alpha, times the posts: each tree tunes it
       trees: 100
+      tree_levels: 32 # trees round a feature to about this many values; null is exact, and slower
   fast:
     first_seed_only: true
     history: true # of the author and the forum

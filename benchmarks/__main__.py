@@ -11,7 +11,7 @@ ROWS = {
     "csdm": (csdm.epoch, [1_000, 136_680]),
     "csdm-32": (csdm.full_precision_epoch, [13_668]),
     "annotate": (annotate.tweets, [1_000, 41_780, 417_800]),
-    "tables": (tables.cross_validation, [500, 5_000]),
+    "tables": (tables.cross_validation, [500, 41_780]),
     "fast": (predict.fast, [2_000, 417_800]),
     "best": (predict.best, [100, 1_000]),
     "best-small": (predict.best_small, [100, 34_060]),

@@ -1,7 +1,7 @@
 """`FEATURES OUT`: one `cross_validate` for each cell of Tables 8 to 11, on all cores.
 
-To give the same results, its estimator is made of sarcflow's parts, and meets the same folds. A
-decision tree's pruning is tuned by scikit-learn's grid search.
+To give the same results, its estimator is made of sarcflow's parts, and meets the same folds. Its
+trees are scikit-learn's as they come, with a decision tree's pruning tuned by a grid search.
 """
 
 import sys
@@ -42,7 +42,7 @@ class Cell(BaseEstimator):
     def fit(self, posts, _):
         selection = self.features if self.features in SELECTIONS else None
         model = TwoStage(**self.settings | {"stage2": self.kind, "selection": selection})
-        model.classifiers = Searching(**self.settings["classifiers"])
+        model.classifiers = Searching(**self.settings["classifiers"] | {"tree_levels": None})
         lexical = self.features == "lexical"
         self.model_ = model.fit_lexical(self.kind, posts) if lexical else model.fit(posts)
         return self

@@ -25,6 +25,7 @@ def cross_validation(size: int) -> Iterator[Result]:
         pd.read_csv(folder / "peer.csv"), on=["features", "classifier"], suffixes=("", "_peer")
     )
     gaps = (cells["accuracy"] - cells["accuracy_peer"]).abs()
-    check(len(cells) == 20 and gaps.max() < 0.005, f"the accuracies differ:\n{cells}")
+    close = cells["accuracy_peer"].between(cells["accuracy_low"], cells["accuracy_high"])
+    check(len(cells) == 20 and close.all(), f"the accuracies differ:\n{cells}")
     note = f"{len(cells)} accuracies, at most {gaps.max():.4f} apart"
     yield Result("Tables 8 to 11", size, ours, theirs, note)

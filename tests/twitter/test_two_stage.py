@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sarcflow.evaluation import metrics
 from sarcflow.evaluation.folds import with_test_fold
-from sarcflow.models.twitter.classifiers import KINDS, Classifiers, scores
+from sarcflow.models.twitter.classifiers import KINDS, Classifiers, rounded, scores
 from sarcflow.models.twitter.fusion_cells import fusion_cells
 from sarcflow.models.twitter.pruning import errors_when_pruned
 from sarcflow.models.twitter.selection import merits, strongest
@@ -91,13 +91,30 @@ def test_the_stored_arrays_score_as_scikit_learn_does(two_stage, kind, dense):
         "knn": make_pipeline(unit, KNeighborsClassifier(10)),
         "rf": RandomForestClassifier(10, criterion="entropy", max_features=3, random_state=1),
     }[kind].fit(matrix[:200], labels[:200])
-    classifiers = dataclasses.replace(two_stage.classifiers, lr_c=1)
+    classifiers = dataclasses.replace(two_stage.classifiers, lr_c=1, tree_levels=None)
     fitted = classifiers.fit(kind, matrix[:200], pd.Series(labels[:200]), 1)
     if kind == "svm":
         expected = expit(reference.decision_function(matrix[200:]))
     else:
         expected = reference.predict_proba(matrix[200:])[:, 1]
     np.testing.assert_allclose(scores(fitted, matrix[200:]), expected, atol=1e-9)
+
+
+def test_trees_round_to_quantiles_and_keep_counts_and_rare_values():
+    spread, few = np.arange(101.0), np.arange(101) % 2 * 7
+    rare = np.r_[np.zeros(96), 10, 20, 30, 40, 50]
+    found = rounded(np.c_[spread, few, rare], levels=2).T
+    assert found[0].tolist() == [25] * 51 + [75] * 50
+    assert found[1].tolist() == few.tolist()
+    assert found[2].tolist() == [0] * 96 + [10, 10, 40, 40, 40]
+
+
+@pytest.mark.parametrize("kind", ["dt", "rf"])
+def test_a_tree_of_rounded_values_scores_new_posts_as_they_are(two_stage, kind):
+    values = np.arange(101.0)[:, None]
+    classifiers = dataclasses.replace(two_stage.classifiers, tree_levels=2)
+    fitted = classifiers.fit(kind, values, pd.Series(values[:, 0] > 55), 1)
+    assert (scores(fitted, np.array([[-9], [49], [51], [999]])) > 0.5).tolist() == [0, 0, 1, 1]
 
 
 def test_contributions_name_the_word_or_feature_that_decides(two_stage, tweets, featurise):

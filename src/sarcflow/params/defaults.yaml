@@ -83,7 +83,7 @@ models:
   two_stage:
     {stage1: lr, stage2: rf, selection: pearson, kept: 50, terms_per_class: 1000, inner_folds: 5,
      classifiers: {svm_c: 1, lr_c: 50000000.0, neighbours: 10, leaf_posts: 2, leaf_bits: [
-         30, 20, 15, 12, 10, 8, 5, 3], trees: 100}}
+         30, 20, 15, 12, 10, 8, 5, 3], trees: 100, tree_levels: 32}}
   fast: {first_seed_only: true, history: true}
   best:
     {first_seed_only: true, max_tokens: 128, parent_tokens: 0, parent_dropout: 0.1, ngrams: true,

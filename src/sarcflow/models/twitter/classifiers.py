@@ -26,12 +26,15 @@ class Classifiers(Settings):
     leaf_posts: Count  # the fewest in a leaf of the decision tree
     leaf_bits: Annotated[list[NonNegative], Field(min_length=1)]  # strengths of pruning to try
     trees: Count
+    tree_levels: Count | None = None  # see `rounded`; with none, a tree tries every cut
 
     def fit(self, kind: Kind, features: Any, labels: pd.Series, seed: int) -> Fitted:
         """A classifier fitted to a table or a sparse matrix, for `scores` to use."""
         from sklearn.preprocessing import StandardScaler
 
         matrix, truth = _matrix(features), labels.to_numpy(int)
+        if kind in ("dt", "rf") and self.tree_levels and isinstance(matrix, np.ndarray):
+            matrix = rounded(matrix, self.tree_levels)
         match kind:
             case "svm":
                 return self._svm(matrix, truth, seed)
@@ -85,6 +88,22 @@ class Classifiers(Settings):
 def scores(classifier: Fitted, features: Any) -> np.ndarray:
     """From 0 to 1, and above a half where it says sarcastic. The SVM's are no probabilities."""
     return classifier.scores(_matrix(features)) if features.shape[0] else np.empty(0)
+
+
+def rounded(matrix: np.ndarray, levels: int) -> np.ndarray:
+    """Each value moved to the nearest of its column's quantiles, so a tree has few cuts to try.
+
+    A tree cuts midway between two levels, so new posts need no rounding.
+    """
+    columns = np.array(matrix, np.float32, order="F")
+    shares = (np.arange(levels) + 0.5) / levels
+    for column in columns.T:
+        if len(distinct := np.unique(column)) > levels:
+            # Those of the distinct values too, or a column that is nearly all 0 would be lost.
+            found = [np.quantile(each, shares, method="nearest") for each in (column, distinct)]
+            kept = np.unique(found if len(distinct) < len(column) / 2 else found[0])
+            column[:] = kept[np.searchsorted((kept[:-1] + kept[1:]) / 2, column)]
+    return columns
 
 
 def _matrix(features: Any) -> Any:
