@@ -129,3 +129,11 @@ def test_one_line_accounts_for_every_row(read, said, tmp_path):
         f"Read 2 rows from {tmp_path / 'a.csv'}: text from 'Q1', author from 'User'; "
         "skipped 2 rows above the header, 1 row under the header, 1 blank row."
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("posts.txt", "one post\nanother\n"), ("posts.jsonl", '{"text": "a"}\n')]
+)
+def test_rows_to_skip_are_refused_where_there_is_no_header(read, name, content):
+    with pytest.raises(SarcflowError, match="no header row"):
+        read(name, content, skip_rows=1)

@@ -1,5 +1,7 @@
 """The starters' model, on a tiny encoder."""
 
+import hashlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -150,4 +152,11 @@ def test_the_encoder_is_a_local_copy_or_else_the_pinned_revision(tmp_path, monke
     with pytest.raises(SarcflowError, match=f"no e2da8e2f.* in {own}"):
         hub.pinned("FacebookAI/roberta-base")
     own.mkdir(parents=True)
+    with pytest.raises(SarcflowError, match="is missing, damaged or another model"):
+        hub.pinned("FacebookAI/roberta-base")
+    (own / "model.safetensors").write_bytes(b"weights")
+    with pytest.raises(SarcflowError, match="is missing, damaged or another model"):
+        hub.pinned("FacebookAI/roberta-base")
+    revision = hub.Revision("any", hashlib.sha256(b"weights").hexdigest())
+    monkeypatch.setitem(hub.REVISIONS, "FacebookAI/roberta-base", revision)
     assert hub.pinned("FacebookAI/roberta-base") == own

@@ -106,7 +106,7 @@ def test_scoring_batches_hold_each_row_once_shortest_first(lengths):
 def test_only_training_is_in_half_precision(
     small_chain, posts, monkeypatch, setting, capable, trains_in
 ):
-    monkeypatch.setattr(loop, "has_bfloat16", lambda device: capable)
+    monkeypatch.setattr("sarcflow.models.neural.network.has_bfloat16", lambda device: capable)
     chain, seen = small_chain("cbow", mixed_precision=setting), set()
     logits = chain["cbow"].logits
 

@@ -41,7 +41,7 @@ def starter(small_chain, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def start(starter, tiny_encoder):
-    return Start(str(starter), str(tiny_encoder))
+    return Start(str(starter)).on(str(tiny_encoder))
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +113,7 @@ def test_saved_it_needs_neither_its_starter_nor_its_encoder(best, starter, tiny_
 
 def test_a_starter_on_another_encoder_is_refused(starter):
     with pytest.raises(SarcflowError, match=r"fits only the encoder .*, and not other"):
-        Start(str(starter), "other")
+        Start(str(starter)).on("other")
 
 
 @pytest.mark.parametrize(("posts", "epochs"), [(100, 2), (19_999, 2), (20_000, 1), (90_000, 1)])

@@ -10,12 +10,11 @@ import pandas as pd
 from sarcflow.api import DEFAULT_MODEL
 from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled, report_left_out
-from sarcflow.api.scoring import has_text, marks_of
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.copies import tie_copies
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.metrics import Measure
-from sarcflow.evaluation.texts import is_too_long
+from sarcflow.evaluation.texts import has_text, is_too_long
 from sarcflow.models.detector import Detector
 from sarcflow.params.defaults import params_for
 from sarcflow.posts import WEIGHT, labels, weights_of
@@ -28,7 +27,7 @@ log = logging.getLogger(__name__)
 def evaluate(
     detector: Detector, data: Data, reading: Mapping[str, Any], threshold: float | None
 ) -> dict[str, Any]:
-    params = params_for(DEFAULT_MODEL, {"steps.clean.marks": marks_of(detector).settings()})
+    params = params_for(DEFAULT_MODEL, {"steps.clean.marks": detector.marks.settings()})
     labelled = Labelled(data, reading, params)
     source = labelled.name
     posts, left_out = _fair_rows(detector, labelled.for_evaluation(), source)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from sarcflow.api.data import Data, name_of
+from sarcflow.api.data import Data, name_of, posts_of
 from sarcflow.api.sampling import checked_sample
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.tweets import TweetSplit
@@ -24,7 +24,7 @@ class Labelled:
     def __init__(self, data: Data, reading: Mapping[str, Any], params: Params) -> None:
         self.name = name_of(data)
         dataset = Tweets.checked({"source": self.name, **reading}, "")
-        self.posts = dataset.to_posts(data) if isinstance(data, pd.DataFrame) else dataset.read()
+        self.posts = posts_of(data, dataset)
         if WEIGHT in self.posts:
             self.posts = checked_sample(self.posts, self.name)
         if self.posts["label"].isna().all() and not dataset.label_by_keyword:

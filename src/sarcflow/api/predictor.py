@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sarcflow.api import explanation
-from sarcflow.api.data import Data, source_of
+from sarcflow.api.data import Data, batches_of, files_of, source_of
 from sarcflow.api.scoring import Scoring, checked_threshold, verdicts, with_verdicts
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.batching import Chunk
@@ -81,14 +81,9 @@ class Predictor:
         """
         destination = Destination(output, to, verbatim)
         source = source_of(data, reading | {"ignore_labels": True})
-        batches: Iterable[Chunk]
-        if isinstance(data, pd.DataFrame):
-            batches = [(data, source.to_posts(data))]
-        else:
-            destination.protect(source.files())
-            batches = source.batches()
+        destination.protect(files_of(data, source))
         scoring = Scoring(self.detector, threshold)
-        destination.write(_scored(batches, scoring, prefix))
+        destination.write(_scored(batches_of(data, source), scoring, prefix))
         scoring.warn()
         used = sorted(scoring.thresholds_used) or [threshold or self.detector.threshold]
         log.info(

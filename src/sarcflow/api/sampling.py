@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.api import DEFAULT_SAMPLE_SIZE
-from sarcflow.api.data import Data, name_of, source_of
+from sarcflow.api.data import Data, name_of, posts_of, source_of
 from sarcflow.api.scored import Scored, fingerprints, numbers
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.shares import draw, relative_chances
@@ -107,8 +107,7 @@ def _protect_answers(destination: Destination) -> None:
 
 def answers(data: Data) -> pd.DataFrame:
     """The posts of a sample that have a label."""
-    source = source_of(data, {})
-    drawn = source.to_posts(data) if isinstance(data, pd.DataFrame) else source.read()
+    drawn = posts_of(data, source_of(data, {}))
     if WEIGHT not in drawn:
         raise SarcflowError(
             f"{name_of(data)} lacks the columns {', '.join(SAMPLE_COLUMNS)}, so the chance that "

@@ -1,13 +1,13 @@
 """Reading back what `predict` wrote."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sarcflow.api.data import Data, name_of, source_of
+from sarcflow.api.data import Data, batches_of, files_of, name_of, source_of
 from sarcflow.api.scoring import FLAG, SCORE, TAGGED
 from sarcflow.errors import SarcflowError, suggestion
 from sarcflow.ingest.batching import Chunk
@@ -25,7 +25,7 @@ class Scored:
         self._names: set[str] = set()
 
     def files(self) -> list[Path]:
-        return [] if isinstance(self._data, pd.DataFrame) else self._source.files()
+        return files_of(self._data, self._source)
 
     def batches(self, quiet: bool = False) -> Iterator[Chunk]:
         """The rows as they came, and as posts with a `score`, `flagged` and `evidence`.
@@ -34,7 +34,7 @@ class Scored:
         row that has no score. Each batch is indexed by its rows' numbers, from 1.
         """
         done = 0
-        for chunk in self._chunks(quiet):
+        for chunk in batches_of(self._data, self._source, quiet):
             index = pd.RangeIndex(done + 1, done + 1 + len(chunk[0]))
             rows, posts = (table.set_axis(index) for table in chunk)
             done += len(rows)
@@ -51,11 +51,6 @@ class Scored:
             raise SarcflowError(f"{self.name} has no column '{name}'. {suggestion(name, names)}")
         self._names.add(name)
         return strings(rows.iloc[:, names.index(name)]).str.strip().replace("", None)
-
-    def _chunks(self, quiet: bool) -> Iterable[Chunk]:
-        if isinstance(self._data, pd.DataFrame):
-            return [(self._data, self._source.to_posts(self._data))]
-        return self._source.batches(quiet)
 
     def _scores(self, rows: pd.DataFrame) -> pd.Series:
         if self._prefix + SCORE not in rows:

@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from sarcflow.errors import SarcflowError
-from sarcflow.evaluation.texts import is_too_long
+from sarcflow.evaluation.texts import has_text, is_too_long
 from sarcflow.ingest.batching import batched
-from sarcflow.ingest.values import GONE, MAX_POST_LENGTH
+from sarcflow.ingest.values import MAX_POST_LENGTH
 from sarcflow.models.detector import Detector
-from sarcflow.preprocess.clean import Clean
 from sarcflow.preprocess.language import in_another_language
-from sarcflow.preprocess.marks import Marks
 
 SCORE, TAGGED, FLAG = "sarcasm_score", "self_tagged", "predicted_sarcastic"
 
@@ -43,7 +41,7 @@ class Scoring:
             scores[rows] = self.detector.score(part)
             flags[rows] = scores[rows] >= cuts
             self.thresholds_used.update(np.unique(cuts).tolist())
-        tagged = np.fromiter(map(marks_of(self.detector).self_tagged, posts["text"].tolist()), bool)
+        tagged = np.fromiter(map(self.detector.marks.self_tagged, posts["text"].tolist()), bool)
         self.judged += int((tagged | ~np.isnan(scores)).sum())
         self.flagged += int((tagged | flags).sum())
         return pd.DataFrame({SCORE: scores, TAGGED: tagged, FLAG: tagged | flags})
@@ -99,13 +97,3 @@ def checked_threshold(given: float | None) -> float | None:
     if given is not None and not 0 <= given <= 1:
         raise SarcflowError(f"The threshold {given} is not a score; give one from 0 to 1.")
     return given
-
-
-def has_text(posts: pd.DataFrame) -> "pd.Series[bool]":
-    return ~posts["text"].str.strip().isin(["", *GONE])
-
-
-def marks_of(detector: Detector) -> Marks:
-    clean = detector.steps["clean"]
-    assert isinstance(clean, Clean)
-    return clean.marks

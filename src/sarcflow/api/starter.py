@@ -8,13 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from sarcflow.api.mix import mixed
-from sarcflow.batches import Device, Threads
-from sarcflow.errors import SarcflowError
+from sarcflow.batches import Threads
 from sarcflow.evaluation.figures import figures
 from sarcflow.evaluation.metrics import threshold_flagging
-from sarcflow.models.adapted import Adapted
 from sarcflow.models.detector import Detector, model_of
-from sarcflow.models.shipped import folder_of
+from sarcflow.models.start import Start
 from sarcflow.params import Params
 from sarcflow.posts import labels
 
@@ -34,21 +32,18 @@ def train(
     learner = model_of(chain)
     learner.checkpoint = checkpoint
     if teacher := params.starter.teacher_of(name):
-        posts = _taught(posts, teacher, params.device, getattr(learner, "threads", 1))
+        posts = _taught(posts, Start(teacher, params.device), getattr(learner, "threads", 1))
     log.info(f"Training {model} on {(posts['split'] == 'train').sum():,} posts.")
     detector = Detector.train(model, chain, posts, "public corpora")
     detector.trained_on["languages"] = ["en"]
     return cautious(detector, posts, params.starter.false_alarms)
 
 
-def _taught(posts: pd.DataFrame, name: str, device: Device, threads: Threads) -> pd.DataFrame:
+def _taught(posts: pd.DataFrame, teacher: Start, threads: Threads) -> pd.DataFrame:
     """`posts` with the teacher's score of each one that is trained on."""
-    teacher = Detector.load(folder_of(name), device)
-    if not isinstance(model := teacher.model, Adapted):
-        raise SarcflowError(f"starter.teacher: {name} is no starter. Name one, or set it to null.")
-    model.threads, training = threads, posts[posts["split"] == "train"]
-    log.info(f"Scoring the posts with {name}.")
-    scores = model.lesson(teacher.features(training)["uniform"])
+    teacher.model.threads, training = threads, posts[posts["split"] == "train"]
+    log.info(f"Scoring the posts with {teacher.name}.")
+    scores = teacher.model.lesson(teacher.detector.features(training)["uniform"])
     return posts.assign(taught=pd.Series(scores, training.index))
 
 

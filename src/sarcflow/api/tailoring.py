@@ -11,7 +11,6 @@ from sarcflow.api import DEFAULT_MODEL
 from sarcflow.api.data import Data
 from sarcflow.api.labelled import Labelled, report_left_out
 from sarcflow.api.predictor import Predictor, load
-from sarcflow.api.scoring import marks_of
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.figures import figures, roc_auc_gain
 from sarcflow.models.detector import Detector
@@ -39,7 +38,7 @@ def tailor(
             )
     if not isinstance(start, Predictor):
         start = load(start, settings.get("device", "auto"))
-    marks = {"steps.clean.marks": marks_of(start.detector).settings()}
+    marks = {"steps.clean.marks": start.detector.marks.settings()}
     params = params_for(DEFAULT_MODEL, {**marks, **settings})
     labelled = Labelled(data, reading, params)
     posts = labelled.for_training()

@@ -7,8 +7,7 @@ import pandas as pd
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.copies import copy_keys, tie_copies
 from sarcflow.evaluation.holdout import hold_out, in_excess
-from sarcflow.evaluation.texts import among, is_too_long
-from sarcflow.ingest.values import GONE
+from sarcflow.evaluation.texts import among, has_text, is_too_long
 from sarcflow.posts import thread_of
 from sarcflow.settings import Count, Rate, Seed, Settings, Share
 
@@ -50,8 +49,7 @@ class Split(Settings):
         return filters
 
     def text_filters(self) -> Filters:
-        is_blank = sparing_test(lambda posts: posts["text"].str.strip().isin(["", *GONE]))
-        return {"no_text": is_blank, **COPY_FILTERS}
+        return {"no_text": sparing_test(lambda posts: ~has_text(posts)), **COPY_FILTERS}
 
     def hold_out(self, posts: pd.DataFrame, source: str) -> pd.DataFrame:
         """Take from the training rows whichever of test and validation the data lacks."""

@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 
-from sarcflow.ingest.values import MAX_POST_LENGTH
+from sarcflow.ingest.values import GONE, MAX_POST_LENGTH
 from sarcflow.preprocess.marks import Marks
 from sarcflow.preprocess.tokenize import without_addresses
 
@@ -15,6 +15,10 @@ _NOT_SPELLING = re.compile(r"[\W_]+")
 def spelling(text: str) -> str:
     """Only the letters and digits."""
     return _NOT_SPELLING.sub("", text)
+
+
+def has_text(posts: pd.DataFrame) -> pd.Series:
+    return ~posts["text"].str.strip().isin(["", *GONE])
 
 
 def is_too_long(posts: pd.DataFrame) -> pd.Series:

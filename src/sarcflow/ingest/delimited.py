@@ -63,12 +63,8 @@ def line_batches(path: Path, options: Options) -> Batches:
     return account
 
 
-def text_batches(path: Path, options: Options) -> Batches:
+def is_table(path: Path, options: Options) -> bool:
     """For a file whose name does not tell a table from plain lines."""
-    return (batches if _is_table(path, options) else line_batches)(path, options)
-
-
-def _is_table(path: Path, options: Options) -> bool:
     if options.text_column or options.delimiter or options.header_row:
         return True
     layout = _layout(path, options)

@@ -20,7 +20,6 @@ from sarcflow.ingest.streams import data_name, is_zip, open_text, open_zip, stor
 _READERS = {
     "delimited": "ingest.delimited.batches",
     "lines": "ingest.delimited.line_batches",
-    "text": "ingest.delimited.text_batches",
     "json_lines": "ingest.json_lines.batches",
     "parquet": "ingest.parquet.batches",
     "pushshift": "ingest.pushshift.batches",
@@ -32,6 +31,7 @@ _READERS = {
     "collected": "corpora.collected.batches_of_all",
     "sarc": "corpora.sarc.batches_of_all",
 }
+WITH_A_HEADER = ("delimited", "isarcasmeval", "workbook")
 JSON = ("json_lines", "pushshift", "twitter")
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
@@ -100,6 +100,10 @@ def format_of(path: Path, options: Options) -> str:
             return "ghosh"
         if re.match(r'(\[\s*)?\{\s*"', start):
             format = "json_lines"
+    if format == "text":
+        from sarcflow.ingest.delimited import is_table
+
+        return "delimited" if is_table(path, options) else "lines"
     return _platform(path, options) if format == "json_lines" else format
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -60,13 +60,21 @@ class Source(Options):
         """`accounts` gains one for each file that has been read."""
         given = self._input()
         if given.format and given.is_read_as_one:
-            yield from _accounted(formats.reader(given.format)(given.files, self), accounts)
+            yield from _accounted(self._read(given.files, given.format), accounts)
             return
         folder = _Folder(self) if not given.format and len(given.files) > 1 else None
         for path in given.files:
             format = given.format or formats.format_of(path, self)
-            for chunk in _accounted(formats.reader(format)(path, self), accounts):
+            for chunk in _accounted(self._read(path, format), accounts):
                 yield folder.joined(chunk, path, format) if folder else chunk
+
+    def _read(self, files: Path | list[Path], format: str) -> Iterable[Any]:
+        if self.skip_rows and format not in formats.WITH_A_HEADER:
+            raise SarcflowError(
+                f"{self.source} has no header row to skip rows under; remove those rows from it, "
+                "and set skip_rows to 0."
+            )
+        return formats.reader(format)(files, self)
 
 
 class _Folder:

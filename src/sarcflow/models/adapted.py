@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
@@ -31,7 +32,7 @@ from sarcflow.step import Needs
 log = logging.getLogger(__name__)
 
 _ADAPTERS, _CORRECTION = "adapters.safetensors", "correction.safetensors"
-_PUNCTUATION = r"[^\w\s@']"
+_PUNCTUATION = re.compile(r"[^\w\s@']")  # pandas' own \w would not match an accented letter
 _BIAS_PACE = 10  # a corpus's bias has further to go than any weight
 _TEACHERS_SHARE = 0.6  # of the loss
 
@@ -104,7 +105,7 @@ class Adapted(AdaptingNetwork):
         )
         if sincere.empty or others.empty:
             return
-        stripped = sincere.str.replace(_PUNCTUATION, " ", regex=True).map(uniform)
+        stripped = [uniform(_PUNCTUATION.sub(" ", text)) for text in sincere]
         vectors = self.vectors(self._openings([*stripped, *others]))
         before, mean = self.log_odds(vectors), vectors.mean(0, float)
         wanted = np.r_[self.lesson(sincere), sigmoid(before[len(sincere) :])]

@@ -47,7 +47,7 @@ class Best(AdaptingNetwork):
 
     @cached_property
     def _start(self) -> Start | None:
-        return Start(self.start, self.encoder) if self.start else None
+        return Start(self.start).on(self.encoder) if self.start else None
 
     def outside_data(self) -> Start | None:
         return self._start

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,9 @@ from sarcflow.models.base import Model
 from sarcflow.models.contexts import by_way, contexts_of, has_many_strangers, ways_to_lack
 from sarcflow.models.folder import reading, writing
 from sarcflow.posts import labels, weights_of
+from sarcflow.preprocess.clean import Clean
 from sarcflow.preprocess.language import languages_of
+from sarcflow.preprocess.marks import Marks
 from sarcflow.step import apply_step, fit_step
 
 _SEEN = "seen.safetensors"
@@ -135,6 +137,10 @@ class Detector:
     @property
     def model(self) -> Model:
         return model_of(self.steps)
+
+    @property
+    def marks(self) -> Marks:
+        return cast(Clean, self.steps["clean"]).marks
 
     def features(self, posts: pd.DataFrame) -> pd.DataFrame:
         """The post table with the columns that the model reads."""

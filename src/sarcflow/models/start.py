@@ -1,8 +1,11 @@
 """A starter that a model trains on from. What it learned may neither validate nor test that one."""
 
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
+from sarcflow.batches import Device
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.holdout import thread_positions
 from sarcflow.models.adapted import Adapted
@@ -15,17 +18,22 @@ _INSTEAD = "Use best-unaided, which has no start."
 
 
 class Start:
-    def __init__(self, name: str, encoder: str) -> None:
-        self.name, self.detector = name, Detector.load(folder_of(name))
-        model = self.detector.model
-        if not isinstance(model, Adapted):
-            raise SarcflowError(f"{name} is no starter, so `best` cannot start from it.")
-        if model.encoder != encoder:
+    def __init__(self, name: str, device: Device = "auto") -> None:
+        self.name, self.detector = name, Detector.load(folder_of(name), device)
+        if not isinstance(model := self.detector.model, Adapted):
             raise SarcflowError(
-                f"{name} fits only the encoder {model.encoder}, and not {encoder}. Name that "
-                "encoder, or set the start to null."
+                f"{name} is no starter, so no model can start from it or be taught by it. Name a "
+                "starter, or null."
             )
         self.model = model
+
+    def on(self, encoder: str) -> Self:
+        if self.model.encoder != encoder:
+            raise SarcflowError(
+                f"{self.name} fits only the encoder {self.model.encoder}, and not {encoder}. Name "
+                "that encoder, or set the start to null."
+            )
+        return self
 
     def learned(self, posts: pd.DataFrame) -> np.ndarray:
         """Whether it learned each post's text, or a copy."""

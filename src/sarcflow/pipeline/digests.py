@@ -22,7 +22,7 @@ PACKAGE = Path(__file__).parents[1]
 LIBRARIES = {
     name: name
     for name in (
-        *("numpy", "scipy", "pandas", "pyarrow", "torch", "transformers", "tokenizers", "peft"),
+        *("numpy", "scipy", "pandas", "pyarrow", "torch", "transformers", "tokenizers"),
         *("onnxruntime", "gensim", "nltk", "spacy", "en_core_web_sm", "vaderSentiment"),
         *("py3langid", "pycld2", "chardet", "openpyxl", "python_calamine", "matplotlib", "jinja2"),
     )

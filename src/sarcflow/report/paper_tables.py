@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sarcflow.report import wording
+from sarcflow.report.folds import OWN
 from sarcflow.report.wording import count, decimal
 
 _CLASSES = {
@@ -120,7 +121,7 @@ def _cells(texts: pd.Series) -> list[Entry]:
 
 
 def _approach(row: Any) -> Entry:
-    return Entry(row.model, "" if row.features == "own" else row.classifier.upper())
+    return Entry(row.model, "" if row.features == OWN else row.classifier.upper())
 
 
 def _scores(rows: pd.DataFrame, scores: Mapping[str, tuple[str, str]], digits: int) -> list[Column]:

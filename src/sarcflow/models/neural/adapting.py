@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from sarcflow.batches import Batch, Examples, choose_device, has_bfloat16
+from sarcflow.batches import Batch, Examples, choose_device
 from sarcflow.embed import adapters, hub
 from sarcflow.embed.encoder import Encoder
 from sarcflow.evaluation.logistic import logistic_regression
@@ -49,10 +49,9 @@ class AdaptingNetwork(PretrainedNetwork):
     def build(self) -> None:
         super().build()
         if self.adapts:
-            device = choose_device(self.device)
-            self._half = self.mixed_precision in (True, device.type) and has_bfloat16(device)
+            self._half = self.trains_in_half()
             adapters.attach(self.transformer, self.rank, self.adapted_layers, self._half)
-            if device.type == "cpu":  # where the fused kernel's gradient is slow on short posts
+            if choose_device(self.device).type == "cpu":  # its fused kernel trains slowly
                 self.transformer.set_attn_implementation("eager")
 
     def assemble(self) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from sarcflow.batches import Examples, has_bfloat16
+from sarcflow.batches import Examples
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
@@ -99,7 +99,7 @@ class Loop:
         # Each epoch has its own seed, so a resumed run equals an unbroken one.
         random = np.random.default_rng([network.seed, epoch])
         torch.manual_seed(int(random.integers(2**31)))
-        half = network.mixed_precision in (True, device.type) and has_bfloat16(device)
+        half = network.trains_in_half()
         batches = self.training.shuffled(network.batch_size, random)
         title = f"{type(network).__name__} epoch {epoch}"
         progress = tqdm(batches, title, leave=False, disable=None)

@@ -9,7 +9,16 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from sarcflow.batches import Batch, Device, Examples, Threads, choose_device, needs_of, repeatable
+from sarcflow.batches import (
+    Batch,
+    Device,
+    Examples,
+    Threads,
+    choose_device,
+    has_bfloat16,
+    needs_of,
+    repeatable,
+)
 from sarcflow.evaluation.folds import without_the_choice
 from sarcflow.files import read_json, write_json
 from sarcflow.lazy import nn, torch
@@ -62,6 +71,10 @@ class Network(Model):
     def schedule(self, posts: int) -> tuple[float, int]:
         """The learning rate, and the most epochs, for so many training posts."""
         return self.lr, self.epochs
+
+    def trains_in_half(self) -> bool:
+        device = choose_device(self.device)
+        return self.mixed_precision in (True, device.type) and has_bfloat16(device)
 
     def word_tables(self) -> list[nn.Embedding]:
         """The trained tables of which a batch reads few rows. On a CPU only those are updated."""
