@@ -1,9 +1,13 @@
-"""`python -m benchmarks [ROW[=SIZE,...] ...]` prints a Markdown table, a line at a time."""
+"""`python -m benchmarks [ROW[=SIZE,...] ...]` prints a Markdown table, a line at a time.
+
+A row that runs at its own sizes is also recorded for the docs.
+"""
 
 import sys
 
 from benchmarks.inputs import WORK
 from benchmarks.measure import Cost, Result
+from benchmarks.record import record
 from benchmarks.rows import analysis, annotate, csdm, idle, ingest, paper, predict, tables
 
 # Each with its sizes: a small one, and ten times the usual one where that takes only minutes.
@@ -28,6 +32,7 @@ ROWS = {
     "experiment": (idle.experiment, [0]),
     "paper": (paper.main_balanced, [77_351]),
 }
+_SIMULATIONS = ("coverage", "tailoring")  # whose times are of no interest
 
 
 def line(result: Result) -> str:
@@ -52,6 +57,8 @@ def main(requests: list[str]) -> None:
         for size in map(int, chosen.split(",")) if chosen else sizes:
             for result in row(size):
                 print(line(result), flush=True)
+                if size in sizes and name not in _SIMULATIONS:
+                    record(result)
 
 
 main(sys.argv[1:])

@@ -30,10 +30,10 @@ def commands(size: int) -> Iterator[Result]:
     by = "--by", "product", "--by", "created_at:week"
     cost = measure("sarcflow", "summary", scored, "--labels", form, *by, "-o", page)
     check("By 200 labels" in cost.output, "the summary did not use every label")
-    yield Result("`summary`", size, cost, note="200 labels; by 12 products and 53 weeks")
+    yield Result("`summary`, with 200 labels, by product and week", size, cost)
 
     cost = measure("sarcflow", "train", form, "--from", "starter", "-o", WORK / "tailored")
-    yield Result("`train --from starter`", size, cost, note="on that sample")
+    yield Result("`train --from starter`", len(drawn), cost)
 
 
 def _scored(size: int) -> Path:

@@ -20,7 +20,7 @@ def tweets(size: int) -> Iterator[Result]:
     ours = once("snakemake", "--cores=1", *annotated, cwd=folder)
     posts = joined(folder, tokens + annotated).sample(frac=1, random_state=0, ignore_index=True)
     posts[["words"]].to_parquet(given := folder / "words.parquet")
-    for rule, name in {"cautious": "our spelling rule", "every": "every unknown word"}.items():
+    for rule, name in {"cautious": "token by token", "every": "correcting every word"}.items():
         theirs = once(*peer("token_by_token"), given, rule, _PEER_TWEETS, folder / "peer.parquet")
         found = pd.read_parquet(folder / "peer.parquet")
         rest = float(theirs.output.split()[-1]) * (len(posts) / len(found) - 1)
@@ -30,4 +30,6 @@ def tweets(size: int) -> Iterator[Result]:
         note = f"{same.mean():.1%} of tweets the same" + "; the peer's time is scaled up" * bool(
             rest
         )
-        yield Result(f"Annotate, against {name}", len(posts), ours, theirs, note)
+        yield Result(
+            f"Spelling, stems, lemmas and tags, against {name}", len(posts), ours, theirs, note
+        )

@@ -13,11 +13,11 @@ def epoch(size: int, *more_settings: str, title: str = "CSDM epoch") -> Iterator
     file = posts_csv("sarc-pol", size, ("text", "label", "author", "forum"))
     settings = [f"--set={setting}" for setting in (*_SETTINGS, *more_settings)]
     ours = once("sarcflow", "train", file, "--model=csdm", "-o", WORK / "csdm", *settings)
-    for recipe in ("padded", "packed"):
+    for recipe, name in {"padded": "padding to 100 words", "packed": "packed sequences"}.items():
         theirs = once(*peer("plain_csdm"), file, recipe)
         note = f"{_speed(ours):,} and {_speed(theirs):,} posts a second"
         costs = (cost._replace(seconds=size / _speed(cost)) for cost in (ours, theirs))
-        yield Result(f"{title}, against {recipe}", size, *costs, note=note)
+        yield Result(f"{title}, against {name}", size, *costs, note=note)
 
 
 def full_precision_epoch(size: int) -> Iterator[Result]:

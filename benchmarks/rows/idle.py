@@ -20,7 +20,7 @@ def sample(_: int) -> Iterator[Result]:
             shutil.copy(ROOT / entry, folder / entry)
     once("dvc", "repro", cwd=folder)
     for command in (["snakemake", "--cores", "8"], ["dvc", "repro"]):
-        yield Result(f"Nothing to do: `{command[0]}`", None, measure(*command, cwd=folder))
+        yield Result(f"`{command[0]}` with nothing to do", None, measure(*command, cwd=folder))
 
 
 def experiment(_: int) -> Iterator[Result]:
@@ -32,8 +32,16 @@ def experiment(_: int) -> Iterator[Result]:
     once("sh", "-c", f"git config user.name b && git config user.email b && {record}", cwd=folder)
     sweep = "dvc exp run train --queue -S models.cbow.lr=0.02,0.03,0.04 && dvc exp run --run-all"
     queued = once("sh", "-c", sweep, cwd=folder)
-    yield Result("A queued experiment", None, queued._replace(seconds=queued.seconds / 3))
+    yield Result(
+        "`dvc exp run train`, through DVC's queue",
+        None,
+        queued._replace(seconds=queued.seconds / 3),
+    )
     direct = once("dvc", "exp", "run", "train", "-S", "models.cbow.lr=0.01", cwd=folder)
-    yield Result("An experiment in the workspace", None, direct)
+    yield Result("`dvc exp run train`, in the workspace", None, direct)
     file = RUN / "models/posts/cbow/seed1/training.json"
-    yield Result("Its training job alone", None, once("snakemake", "-c1", "-f", file, cwd=folder))
+    yield Result(
+        "That experiment's training job alone",
+        None,
+        once("snakemake", "-c1", "-f", file, cwd=folder),
+    )

@@ -15,4 +15,4 @@ def sarc(entries: int) -> Iterator[Result]:
     found, expected = map(pd.read_parquet, files)
     check(found[expected.columns].astype(expected.dtypes).equals(expected), "the rows differ")
     note = f"{(folder / 'comments.json').stat().st_size / 1e6:,.0f} MB; the same rows"
-    yield Result("Ingest comments.json", entries, ours, theirs, note)
+    yield Result("Reading SARC's comments.json, against `json.load`", entries, ours, theirs, note)

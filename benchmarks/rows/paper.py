@@ -1,5 +1,6 @@
 """The `paper` preset's largest dataset at its real size, a job at a time, on generated files."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,4 +46,9 @@ def main_balanced(train_pairs: int) -> Iterator[Result]:
             yield build(f"Main: {work}", [f"models/main/{model}/seed1/predictions.parquet"])
         else:
             cost = once(sys.executable, _FEW_STEPS, model, cwd=folder)
-            yield Result(f"Main: `{model}`, a few steps", size, cost, note=cost.output.strip())
+            note = cost.output.splitlines()[-1]
+            speed = int(re.findall(r"([\d,]+) posts a second", note)[0].replace(",", ""))
+            epoch = cost._replace(seconds=size * (1 - params.split.validation_share) / speed)
+            yield Result(
+                f"Main: `{model}`, an epoch scaled up from a few steps", size, epoch, note=note
+            )

@@ -34,7 +34,12 @@ def fast(size: int) -> Iterator[Result]:
     costs = [side(posts_csv("ghosh", size)) for side in (ours, theirs)]
     for side in (ours, theirs):
         side(split_csv("sarc-pol", "test"))
-    yield Result("`predict`, `fast`", size, *costs, note=f"On Pol's test text, {_accuracies()}")
+    yield Result(
+        "`predict` with `fast`, against scikit-learn's TF-IDF",
+        size,
+        *costs,
+        note=f"On Pol's test text, {_accuracies()}",
+    )
 
 
 @functools.cache
@@ -53,7 +58,9 @@ def _against_the_pipeline(name: str, detector: Path, posts: Path, size: int) -> 
     same = (flags[0] == flags[1]).mean()  # 8 bits move a few scores across the threshold
     check(same >= 0.95, f"only {same:.1%} of the verdicts agree")
     note = f"{same:.1%} of verdicts the same; {_accuracies()}"
-    return Result(f"`predict`, `{name}`", size, ours, theirs, note)
+    return Result(
+        f"`predict` with `{name}`, against the transformers pipeline", size, ours, theirs, note
+    )
 
 
 def best(size: int, model: str = "best") -> Iterator[Result]:
@@ -87,17 +94,22 @@ starter_large = functools.partial(starter, name="starter-large")
 def starter_text(_: int) -> Iterator[Result]:
     command = "sarcflow", "predict", "starter", "--text", "oh great, more rain"
     once(*command)
-    yield Result("`predict --text`, `starter`", None, measure(*command))
+    yield Result("`predict --text` with `starter`, start to answer", None, measure(*command))
 
 
 def stream(size: int) -> Iterator[Result]:
     cost = once("sarcflow", "predict", _fast()[0], posts_csv("ghosh", size), "-o", _OURS)
-    yield Result("`predict`, streaming", size, cost, note=f"{size / cost.seconds:,.0f} a second")
+    yield Result(
+        "`predict` with `fast`, on a large file",
+        size,
+        cost,
+        note=f"{size / cost.seconds:,.0f} a second",
+    )
 
 
 def one_text(_: int) -> Iterator[Result]:
     command = "sarcflow", "predict", _fast()[0], "--text", "oh great, more rain"
-    yield Result("`predict --text`, `fast`", None, measure(*command))
+    yield Result("`predict --text` with `fast`, start to answer", None, measure(*command))
 
 
 def _accuracies() -> str:

@@ -28,4 +28,6 @@ def cross_validation(size: int) -> Iterator[Result]:
     close = cells["accuracy_peer"].between(cells["accuracy_low"], cells["accuracy_high"])
     check(len(cells) == 20 and close.all(), f"the accuracies differ:\n{cells}")
     note = f"{len(cells)} accuracies, at most {gaps.max():.4f} apart"
-    yield Result("Tables 8 to 11", size, ours, theirs, note)
+    yield Result(
+        "Tables 8 to 11, against a `cross_validate` for each cell", size, ours, theirs, note
+    )
