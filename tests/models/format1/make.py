@@ -88,19 +88,24 @@ def anonymous(member):
     return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
 
-posts = Source(source=str(SAMPLE)).read()
-rows = posts.query("split == 'test'").head(16)[["text", "parent", "author", "forum"]]
-rows = pd.concat([rows, pd.DataFrame({"text": AWKWARD}), rows.head(8).assign(text=AWKWARD)])
-rows = rows.reset_index(drop=True)
-scores = {}
-with (
-    tempfile.TemporaryDirectory() as scratch,
-    contextlib.chdir(scratch),
-    tarfile.open(HERE / "detectors.tar.xz", "w:xz") as archive,
-):
-    write_encoder("encoder")
-    for name, (model, settings) in DETECTORS.items():
-        sarcflow.train(posts, name, model=model, settings=TINY | settings)
-        scores[name] = sarcflow.load(name, "cpu").predict(rows)["sarcasm_score"]
-        archive.add(name, filter=anonymous)
-rows.assign(**scores).to_csv(HERE / "scores.csv", index=False, float_format="%.9f")
+def main():
+    posts = Source(source=str(SAMPLE)).read()
+    rows = posts.query("split == 'test'").head(16)[["text", "parent", "author", "forum"]]
+    rows = pd.concat([rows, pd.DataFrame({"text": AWKWARD}), rows.head(8).assign(text=AWKWARD)])
+    rows = rows.reset_index(drop=True)
+    scores = {}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.chdir(scratch),
+        tarfile.open(HERE / "detectors.tar.xz", "w:xz") as archive,
+    ):
+        write_encoder("encoder")
+        for name, (model, settings) in DETECTORS.items():
+            sarcflow.train(posts, name, model=model, settings=TINY | settings)
+            scores[name] = sarcflow.load(name, "cpu").predict(rows)["sarcasm_score"]
+            archive.add(name, filter=anonymous)
+    rows.assign(**scores).to_csv(HERE / "scores.csv", index=False, float_format="%.9f")
+
+
+if __name__ == "__main__":  # a mere import must not replace the released files
+    main()
