@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "fill_tables.py"))
+SCRIPTS = Path(__file__).parents[1] / "scripts"
+SCRIPT = runpy.run_path(str(SCRIPTS / "fill_tables.py"))
 TEXTS = {page: page.read_text(encoding="utf-8") for page in SCRIPT["PAGES"]}
 each_page = pytest.mark.parametrize("page", TEXTS, ids=lambda page: page.name)
 
@@ -31,3 +32,22 @@ def test_its_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert anchor in slugs, f"{file}#{anchor}"
+
+
+def test_a_runs_time_counts_overlapping_jobs_once_and_no_pause(tmp_path):
+    spans = {
+        "train/pol/cnn/seed1": ("10:00", "10:10 done"),
+        "train/pol/cnn/seed2": ("10:02", "10:05 done"),
+        "features/pol/graphs.tokens": ("10:08", "10:12 done"),
+        "table1": ("11:00", "11:01 done"),
+        "page": ("11:01", "11:30 Error: killed"),
+    }
+    for name, (start, end) in spans.items():
+        (log := tmp_path / f"{name}.log").parent.mkdir(parents=True, exist_ok=True)
+        lines = (f"2027-01-04 {line[:5]}:00,000{line[5:]}\n" for line in (start, end))
+        log.write_text("".join(lines))
+    script = runpy.run_path(str(SCRIPTS / "record_run.py"))
+    jobs = script["jobs_in"](tmp_path)
+    assert script["busy_minutes"](jobs) == 13
+    minutes = script["minutes_by_work"](jobs)["minutes"].to_dict()
+    assert minutes == {"train cnn": 13, "features graphs": 4, "table1": 1}

@@ -23,4 +23,4 @@ def test_the_examples_lead_from_nothing_to_a_scored_file(trained, sample, run, c
 
     (example,) = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
     exec(example, {})
-    assert "Best. Outage. Ever." in capsys.readouterr().out
+    assert "The update fixed" in capsys.readouterr().out
