@@ -8,6 +8,7 @@ import pandas as pd
 
 from sarcflow.files import read_json
 from sarcflow.report import wording
+from sarcflow.report.folds import OWN
 
 ROOT = Path(__file__).parents[1]
 FIGURES = ROOT / "docs" / "figures"
@@ -22,6 +23,7 @@ DATASETS = {
     "ghosh": "Ghosh",
     "isarcasmeval": "iSarcasmEval",
 }
+TWEETS = ["ghosh", "isarcasmeval"]
 CORPORA = {
     "wallace": "Reddit politics and religion (Wallace), **unseen**",
     "mustard": "Sitcom lines (MUStARD), **unseen**",
@@ -74,14 +76,14 @@ def cells(values: pd.Series, form: str = ".3f") -> pd.Series:
     return values.map(lambda value: "" if pd.isna(value) else format(value, form))
 
 
-def estimates(rows: pd.DataFrame, name: str, form: str = ".3f") -> pd.Series:
-    value, low, high = (cells(rows[name + end], form) for end in ("", "_low", "_high"))
+def estimates(rows: pd.DataFrame, name: str) -> pd.Series:
+    value, low, high = (cells(rows[name + end]) for end in ("", "_low", "_high"))
     return (value + " (" + low + " to " + high + ")").where(value != "", "")
 
 
-def gaps(rows: pd.DataFrame, metric: str = "accuracy") -> pd.Series:
-    gap, p = rows[f"{metric}_gap"], rows[f"{metric}_p_value"]
-    is_reference = (rows[f"{metric}_gap_low"] == 0) & (rows[f"{metric}_gap_high"] == 0)
+def gaps(rows: pd.DataFrame) -> pd.Series:
+    gap, p = rows["accuracy_gap"], rows["accuracy_p_value"]
+    is_reference = (rows["accuracy_gap_low"] == 0) & (rows["accuracy_gap_high"] == 0)
     return (gap.map(wording.signed) + ", " + p.map(wording.p_value)).mask(is_reference, "")
 
 
@@ -91,10 +93,6 @@ def code(names: pd.Series) -> pd.Series:
 
 def once(labels: pd.Series) -> pd.Series:
     return labels.mask(labels.duplicated(), "")
-
-
-def scores_in(name: str, dataset: str) -> pd.DataFrame:
-    return read(name)[["model"]].merge(read("scores", dataset=dataset), on="model")
 
 
 @table
@@ -140,7 +138,8 @@ def sizes() -> str:
 
 
 def on_pol(name: str, but: str = "") -> str:
-    rows = scores_in(name, "pol_balanced").query("model != @but")
+    listed = read(name)[["model"]].query("model != @but")
+    rows = listed.merge(read("scores", dataset="pol_balanced"), on="model")
     printed = cells(rows["paper_accuracy"], ".2f") + " / " + cells(rows["paper_f1"], ".2f")
     return markdown(
         {"Model": code(rows["model"])},
@@ -175,15 +174,9 @@ def stand_ins() -> str:
     return markdown({"Model": code(models)}, figures)
 
 
-def fast_and_best() -> pd.DataFrame:
-    tweets = read("detectors", dataset=["ghosh", "isarcasmeval"])
-    rows = pd.concat([read("scores", model=["fast", "best"]), tweets], ignore_index=True)
-    return rows.set_index("dataset").loc[[*DATASETS]].reset_index()
-
-
 @table
 def detectors() -> str:
-    rows = fast_and_best().query("dataset in ['ghosh', 'isarcasmeval']")
+    rows = read("detectors", dataset=TWEETS)
     return markdown(
         {"Test set": once(rows["dataset"].map(DATASETS)), "Model": code(rows["model"])},
         {
@@ -196,7 +189,8 @@ def detectors() -> str:
 
 @table
 def calibration() -> str:
-    rows = fast_and_best()
+    parts = read("scores", model=["fast", "best"]), read("detectors", dataset=TWEETS)
+    rows = pd.concat(parts).set_index("dataset").loc[[*DATASETS]].reset_index()
     return markdown(
         {"Test set": once(rows["dataset"].map(DATASETS)), "Model": code(rows["model"])},
         {
@@ -281,8 +275,8 @@ def ablation() -> str:
 
 @table
 def table12() -> str:
-    rows, others = (read("table12", dataset=name) for name in ("ghosh", "isarcasmeval"))
-    kinds = rows["classifier"].str.upper().mask(rows["features"] == "own", "")
+    rows, others = (read("table12", dataset=name) for name in TWEETS)
+    kinds = rows["classifier"].str.upper().mask(rows["features"] == OWN, "")
     return markdown(
         {"Model": code(rows["model"]), "Classifier": kinds},
         cross_validated(rows, "`bl1`")
