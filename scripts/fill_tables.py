@@ -174,9 +174,15 @@ def stand_ins() -> str:
     return markdown({"Model": code(models)}, figures)
 
 
+def fast_and_best() -> pd.DataFrame:
+    """A dataset's rows stand together, since a table names it only once."""
+    parts = read("scores", model=["fast", "best"]), read("detectors", dataset=TWEETS)
+    return pd.concat(parts).set_index("dataset").loc[[*DATASETS]].reset_index()
+
+
 @table
 def detectors() -> str:
-    rows = read("detectors", dataset=TWEETS)
+    rows = fast_and_best().query("dataset in @TWEETS")
     return markdown(
         {"Test set": once(rows["dataset"].map(DATASETS)), "Model": code(rows["model"])},
         {
@@ -189,8 +195,7 @@ def detectors() -> str:
 
 @table
 def calibration() -> str:
-    parts = read("scores", model=["fast", "best"]), read("detectors", dataset=TWEETS)
-    rows = pd.concat(parts).set_index("dataset").loc[[*DATASETS]].reset_index()
+    rows = fast_and_best()
     return markdown(
         {"Test set": once(rows["dataset"].map(DATASETS)), "Model": code(rows["model"])},
         {
