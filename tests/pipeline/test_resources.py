@@ -1,5 +1,6 @@
 """What jobs ask of a cluster. `make test-slurm` runs them on a real one."""
 
+import os
 import re
 
 import pandas as pd
@@ -63,3 +64,22 @@ def test_run_time_follows_the_posts_the_model_and_the_hardware(defaults, tmp_pat
     assert minutes("best", 17_000, threads=8) < best / 2
     assert minutes("best", 170_000) > 8 * best
     assert minutes("fast", 17_000) < minutes("csdm", 17_000) < best
+
+
+def test_slow_models_start_before_quick_ones_and_after_what_they_wait_for(make_project):
+    project = make_project()
+    project.set("tables.table3", ["fast", "csdm", "best"])
+    project.set("presets.small.encoder", "some/encoder")
+    printed = project.output("snakemake results/table3.csv --dry-run")
+    jobs = re.findall(r"log: logs/small/(\S+)\.log\n(?: .*\n)*? +priority: (\S+)", printed)
+    ranks = {job: float(priority) for job, priority in jobs}
+    fast, csdm, best = (ranks[f"train/posts/{name}/seed1"] for name in ("fast", "csdm", "best"))
+    assert fast < csdm < best < min(ranks[f"{rule}/posts"] for rule in ("ingest", "split", "clean"))
+
+
+def test_a_users_allocator_settings_are_kept_beside_ours(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=0"})
+    machine.fix(2, has_gpu=False)
+    settings = dict(each.split("=") for each in os.environ["GLIBC_TUNABLES"].split(":"))
+    assert settings["glibc.malloc.hugetlb"] == "0"
+    assert settings["glibc.malloc.trim_threshold"] == "2147483648"

@@ -286,7 +286,15 @@ def named_files():
     return raw.files_read_by(*(step for chain in chains for step in chain.values()))
 
 
-# Resources.
+# Resources, and the order of jobs.
+
+# The slowest models start first, so that no core is left to finish one alone. Before them come the
+# quick rules that they wait for.
+BEFORE_TRAINING = 1000
+
+
+def slowest_first(wildcards):
+    return machine.pace(model_alone(wildcards))
 
 
 def threads_for(steps):

@@ -7,6 +7,7 @@ rule download:
         file=f"{DOWNLOADS}/{{name}}/{{file}}",
     log:
         f"{LOGS}/download/{{name}}/{{file}}.log",
+    priority: BEFORE_TRAINING
     localrule: True
     script:
         "../scripts/download.py"
@@ -24,6 +25,7 @@ rule copy_raw:
         f"{LOGS}/copy_raw/{{dataset}}.log",
     wildcard_constraints:
         dataset=one_of(name for name in RAW if RAW[name].originals),
+    priority: BEFORE_TRAINING
     localrule: True
     script:
         "../scripts/copy_raw.py"
@@ -42,6 +44,7 @@ rule ingest:
         f"{LOGS}/ingest/{{dataset}}.log",
     wildcard_constraints:
         dataset=one_of(SOURCES),
+    priority: BEFORE_TRAINING
     resources:
         **resources_for(mem_mb=2000),
     script:
@@ -61,6 +64,7 @@ rule split:
         source=lambda wildcards: SOURCES[name_of(wildcards)].source,
     log:
         f"{LOGS}/split/{{dataset}}.log",
+    priority: BEFORE_TRAINING
     resources:
         **resources_for(),
     script:

@@ -11,6 +11,7 @@ rule clean:
         chain=step_chain("clean"),
     log:
         f"{LOGS}/clean/{{dataset}}.log",
+    priority: BEFORE_TRAINING
     resources:
         **resources_for(step("clean")),
     script:

@@ -17,6 +17,7 @@ rule train:
         f"{LOGS}/train/{{dataset}}/{{model}}/seed{{seed}}.log",
     wildcard_constraints:
         dataset=one_of(SOURCES),
+    priority: slowest_first
     threads: threads_for(model_alone)
     resources:
         **resources_for(model_alone),

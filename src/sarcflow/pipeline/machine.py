@@ -18,7 +18,7 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _SNAKEMAKE_MB, _CUDA_MB = 500, 2000
 # A table of text takes about thirty times its Parquet size in memory.
 _LIGHT = {"threads": 1, "mem_mb": 500, "gpu": 0, "table_growth": 30}
-# glibc would hand each batch's memory back to the system, which costs a fifth of an encoder's time.
+# Or glibc hands each batch's memory back to the system, and an encoder waits to be given it again.
 _MALLOC = {"mmap_threshold": 32 << 20, "trim_threshold": 2 << 30, "top_pad": 16 << 20, "hugetlb": 1}
 
 # Run times are limits at which a cluster kills a job, so each is well above what was measured.
@@ -44,8 +44,9 @@ def fix(cores: int | None, *, has_gpu: bool) -> None:
     """Settle what `threads: all` counts, and whether there are GPUs, for jobs on any node."""
     os.environ["SARCFLOW_CORES"] = str(cores or count_threads("all"))
     os.environ["SARCFLOW_GPU"] = str(int(has_gpu))
-    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
-    os.environ.setdefault("GLIBC_TUNABLES", tunables)
+    tunables = [f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items()]
+    tunables += os.environ.get("GLIBC_TUNABLES", "").split(":")  # the user's come last, and win
+    os.environ["GLIBC_TUNABLES"] = ":".join(filter(None, tunables))
 
 
 def needs(steps: Iterable[Step]) -> dict[str, int]:
@@ -71,11 +72,15 @@ def minutes(steps: list[Step], inputs: list[str], threads: int, gpu: int) -> int
     """Time to start, to read the job's files, and to take its posts through its steps."""
     splits = (path for path in map(Path, inputs) if path.name == "split.parquet" and path.exists())
     thousands = sum(parquet.read_metadata(path).num_rows for path in splits) / 1000
-    pace = sum(map(_pace, steps)) or _OTHER_PACE
     if gpu and any(map(_encodes, steps)):
         threads = max(threads, _GPU_IN_CORES)
     reading = _megabytes(inputs) / _MEGABYTES_A_MINUTE
-    return math.ceil(_START_MINUTES + reading + thousands * pace / threads)
+    return math.ceil(_START_MINUTES + reading + thousands * pace(steps) / threads)
+
+
+def pace(steps: Iterable[Step]) -> float:
+    """The most minutes of one core that these steps may take for a thousand posts."""
+    return sum(map(_pace, steps)) or _OTHER_PACE
 
 
 def _pace(step: Step) -> float:
