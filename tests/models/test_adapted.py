@@ -157,6 +157,10 @@ def test_the_encoder_is_a_local_copy_or_else_the_pinned_revision(tmp_path, monke
     (own / "model.safetensors").write_bytes(b"weights")
     with pytest.raises(SarcflowError, match="is missing, damaged or another model"):
         hub.pinned("FacebookAI/roberta-base")
-    revision = hub.Revision("any", hashlib.sha256(b"weights").hexdigest())
-    monkeypatch.setitem(hub.REVISIONS, "FacebookAI/roberta-base", revision)
+    (own / "tokenizer.json").write_bytes(b"tokens")
+    files = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in own.iterdir()}
+    monkeypatch.setitem(hub.REVISIONS, "FacebookAI/roberta-base", hub.Revision("any", files))
     assert hub.pinned("FacebookAI/roberta-base") == own
+    (own / "tokenizer.json").write_bytes(b"other tokens")
+    with pytest.raises(SarcflowError, match=r"tokenizer\.json is missing, damaged"):
+        hub.pinned("FacebookAI/roberta-base")

@@ -33,7 +33,7 @@ def attach(network: nn.Module, rank: int, layers: int, half: bool) -> None:
 
 
 def _add_adapter(layer: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
-    """In one pass over the output. peft takes three, which cost a CPU a tenth of each step."""
+    """In one pass over the output, where peft takes three: on a CPU each of them is felt."""
     narrow = layer.lora_A(inputs[0].flatten(0, -2)) * (_ALPHA / layer.lora_A.out_features)
     return torch.addmm(output.flatten(0, -2), narrow, layer.lora_B.weight.T).view_as(output)
 
