@@ -1,5 +1,6 @@
 """Timing a command, and watching its memory."""
 
+import re
 import sys
 import threading
 import time
@@ -60,6 +61,11 @@ def once(*command: object, cwd: Path | None = None) -> Cost:
     if process.returncode:
         raise SystemExit(f"{' '.join(words)} failed:\n{output[-4000:]}")
     return Cost(seconds, max(memory) / 1e6, output)
+
+
+def posts_a_second(printed: str) -> int:
+    """The first training speed that a command printed."""
+    return int(re.findall(r"([\d,]+) posts a second", printed)[0].replace(",", ""))
 
 
 def peer(name: str) -> list[object]:

@@ -1,10 +1,9 @@
 """An epoch of CSDM, on one CPU thread. Each time is the size over the training speed."""
 
-import re
 from collections.abc import Iterator
 
 from benchmarks.inputs import WORK, posts_csv
-from benchmarks.measure import Cost, Result, once, peer
+from benchmarks.measure import Result, once, peer, posts_a_second
 
 _SETTINGS = ["device=cpu", "epochs=1", "steps.word_vectors.epochs=1", "steps.doc2vec.epochs=1"]
 
@@ -15,15 +14,12 @@ def epoch(size: int, *more_settings: str, title: str = "CSDM epoch") -> Iterator
     ours = once("sarcflow", "train", file, "--model=csdm", "-o", WORK / "csdm", *settings)
     for recipe, name in {"padded": "padding to 100 words", "packed": "packed sequences"}.items():
         theirs = once(*peer("plain_csdm"), file, recipe)
-        note = f"{_speed(ours):,} and {_speed(theirs):,} posts a second"
-        costs = (cost._replace(seconds=size / _speed(cost)) for cost in (ours, theirs))
+        speeds = {cost: posts_a_second(cost.output) for cost in (ours, theirs)}
+        note = f"{speeds[ours]:,} and {speeds[theirs]:,} posts a second"
+        costs = (cost._replace(seconds=size / speed) for cost, speed in speeds.items())
         yield Result(f"{title}, against {name}", size, *costs, note=note)
 
 
 def full_precision_epoch(size: int) -> Iterator[Result]:
     """As the peers train, and as we do on a processor without bfloat16."""
     return epoch(size, "mixed_precision=false", title="CSDM epoch in 32 bits")
-
-
-def _speed(cost: Cost) -> int:
-    return int(re.findall(r"(\d+) posts a second", cost.output)[0])

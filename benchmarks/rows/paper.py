@@ -1,12 +1,11 @@
 """The `paper` preset's largest dataset at its real size, a job at a time, on generated files."""
 
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.inputs import sarc_main, vector_file
-from benchmarks.measure import Result, once
+from benchmarks.measure import Result, once, posts_a_second
 from benchmarks.project import RUN, project
 from sarcflow.params.defaults import params_for
 
@@ -47,7 +46,7 @@ def main_balanced(train_pairs: int) -> Iterator[Result]:
         else:
             cost = once(sys.executable, _FEW_STEPS, model, cwd=folder)
             note = cost.output.splitlines()[-1]
-            speed = int(re.findall(r"([\d,]+) posts a second", note)[0].replace(",", ""))
+            speed = posts_a_second(note)
             epoch = cost._replace(seconds=size * (1 - params.split.validation_share) / speed)
             yield Result(
                 f"Main: `{model}`, an epoch scaled up from a few steps", size, epoch, note=note
