@@ -288,8 +288,8 @@ def named_files():
 
 # Resources, and the order of jobs.
 
-# The slowest models start first, so that no core is left to finish one alone. Before them come the
-# quick rules that they wait for.
+# The slowest models start first, so that quick jobs can fill the cores at the end. Before them come
+# the rules that they wait for.
 BEFORE_TRAINING = 1000
 
 
