@@ -15,7 +15,8 @@ stages:
 
   prepare:
     desc: Ingest, split, clean, tokenize and annotate.
-    cmd: snakemake --cores all all_text && mkdir -p data/runs/${preset}/text
+    # `download` leaves that marker if a source is a folder that could gain a file unseen.
+    cmd: snakemake --cores all all_text && mkdir -p data/runs/${preset}/text && rm -f data/watched/raw/look-again
     deps:
       - data/raw
       - data/sample

@@ -11,6 +11,8 @@ import time
 import pandas as pd
 import pytest
 
+from sarcflow.ingest.source import Source
+
 pytestmark = pytest.mark.slow
 
 ALL = "snakemake --cores 8"
@@ -190,6 +192,22 @@ def test_downloads_and_outside_files_travel_with_dvc(make_project, tmp_path):
     shutil.copytree(file.parent, tmp_path / "outside")
     assert {"download/sarc-pol/comments.json.bz2", *PREPARING} <= bare.jobs("dvc repro")
     assert bare.results() == project.results()
+
+
+def test_dvc_sees_a_folder_outside_gain_a_file(project):
+    (exports := project / "../exports").mkdir()
+    posts = Source(source=str(project / "data/raw/mine")).read()[["text", "label"]]
+    posts[:200].to_csv(exports / "january.csv", index=False)
+    project.set("presets.small.datasets.posts.source", "../exports")
+    project.set("tables.table3", ["majority"])
+    project.output("dvc repro train")
+    lock = (project / "dvc.lock").read_text()
+    assert project.jobs("dvc repro train") == set()
+    assert (project / "dvc.lock").read_text() == lock
+
+    posts[200:250].to_csv(exports / "february.csv", index=False)
+    assert MAJORITY in project.jobs("dvc repro train")
+    assert len(pd.read_parquet(project / "data/runs/small/posts/posts/read.parquet")) == 250
 
 
 def test_a_clone_that_does_not_pull_rebuilds(project, tmp_path, faster):

@@ -12,7 +12,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.lazy import collect_garbage_rarely
 from sarcflow.models.shipped import folder_of
 from sarcflow.pipeline import about, machine, raw, receipts
-from sarcflow.pipeline.raw import COPIES, DOWNLOADS, Raw, WorkflowParams
+from sarcflow.pipeline.raw import COPIES, DOWNLOADS, Raw, WorkflowParams, may_grow_unseen
 from sarcflow.registry import add_project_models, step_name
 
 collect_garbage_rarely()

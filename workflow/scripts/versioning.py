@@ -11,6 +11,8 @@ def all_raw(job: Job) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     read = [Path(name) for name in (*job.input, *job.params.originals)]
     versioning.watch(path for path in read if not raw.is_versioned(path))
+    if job.params.may_grow:
+        versioning.look_again()
     versioning.add(raw.own_entries(read))
 
 

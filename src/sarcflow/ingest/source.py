@@ -28,6 +28,12 @@ class Source(Options):
         """The files that reading opens, downloaded first if they are a named dataset's."""
         return self._input().files
 
+    def may_gain_files(self) -> bool:
+        """Whether it is a folder whose files, unlike a corpus's, are not a fixed few."""
+        if downloads.is_download(self.source) or not Path(self.source).expanduser().is_dir():
+            return False
+        return self._input().format not in ("sarc", *catalogue.TWEETS)
+
     def batches(self, quiet: bool = False) -> Iterator[Chunk]:
         """Every row in order, a batch at a time: with its own columns, and as a post table.
 

@@ -29,7 +29,7 @@ class Raw(NamedTuple):
     originals: list[Path]  # the files outside, of which those are copies
 
     @classmethod
-    def of(cls, source: Source, copy: Path) -> "Raw":
+    def of(cls, source: Source, copy: Path) -> Raw:
         """`copy` is the folder for a copy, if the source lies elsewhere."""
         if downloads.is_download(source.source):
             return cls(DOWNLOADS / source.source, downloaded(source.source, source.unbalanced), [])
@@ -47,6 +47,11 @@ def downloaded(name: str, unbalanced: bool = False) -> list[Path]:
 
 def is_versioned(path: Path) -> bool:
     return any(path.resolve().is_relative_to(folder.resolve()) for folder in _VERSIONED)
+
+
+def may_grow_unseen(source: Source) -> bool:
+    """Whether a file could join the source without DVC noticing."""
+    return source.may_gain_files() and not is_versioned(Path(source.source).expanduser())
 
 
 def own_entries(files: Iterable[Path]) -> set[Path]:

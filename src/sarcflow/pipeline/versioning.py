@@ -35,6 +35,15 @@ def watch(files: Iterable[Path]) -> None:
                 link.symlink_to(file.absolute())
 
 
+def look_again() -> None:
+    """Make the next `dvc repro` run the first two stages, since no link shows it a new file.
+
+    `download` is recorded with this marker and `prepare`, which deletes it, without. So each finds
+    the folder changed, while later stages and dvc.lock stay as they are.
+    """
+    (WATCHED / "raw" / "look-again").touch()
+
+
 def add(paths: Iterable[Path]) -> None:
     """Have DVC version those of `paths` that git does not keep."""
     names = [str(path) for path in sorted(paths)]
@@ -68,7 +77,7 @@ def current_commit() -> dict[str, Any] | None:
         commit, _ = _git("rev-parse", "HEAD", "HEAD:./params.yaml").split()
         others = (f":!{path}" for path in _OUTPUTS)
         changes = _git("status", "--porcelain", "--untracked-files=normal", "--", ".", *others)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return None
     return {"id": commit[:10], "changed": bool(changes)}
 
