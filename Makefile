@@ -47,14 +47,11 @@ lint: env
 
 env: .conda/.ready
 
-.conda/.ready: environment.yml pyproject.toml | $(if $(FOUND_CONDA),,$(OWN_CONDA))
+.conda/.ready: environment.yml pyproject.toml scripts/build_env.sh | $(if $(FOUND_CONDA),,$(OWN_CONDA))
 	@echo "Building the environment in .conda/, which takes a few minutes. See logs/environment.log."
 	@rm -rf .conda && mkdir -p logs
-	@"$(CONDA)" env create --yes --prefix "$(ENV)" --file environment.yml > logs/environment.log 2>&1 \
+	@scripts/build_env.sh "$(CONDA)" "$(ENV)" > logs/environment.log 2>&1 \
 	  || { tail -n 25 logs/environment.log; exit 1; }
-ifeq ($(shell uname -sm),Darwin arm64) # where pip has no fastText for this Python
-	@"$(CONDA)" install --yes --quiet --prefix "$(ENV)" --channel conda-forge fasttext=0.9.2
-endif
 	@touch $@
 
 $(OWN_CONDA):

@@ -2,35 +2,28 @@ name: sarcflow
 channels:
   - conda-forge
   - nodefaults
-dependencies: # each library that shapes a result is held to one minor version
-  - python=3.12
+dependencies: # `make env` builds this, and adds gensim and spaCy's English model, which pip lacks
+  - python=3.14
   - pip
-  # The solver picks the CUDA build where it finds an NVIDIA driver, and the CPU or Apple one elsewhere.
-  - pytorch=2.13
-  - transformers=5.17
-  - safetensors
-  - numpy=2.5
-  - scipy=1.18
-  - pandas=3.0
-  - pyarrow=25.0
-  - scikit-learn=1.9
-  - matplotlib-base
-  - gensim=4.4
-  - nltk=3.10
-  - pyenchant=3.2
+  - enchant
   - hunspell-en
-  - spacy=3.8
-  - spacy-model-en_core_web_sm=3.8
-  - dvc>=3.60
-  - packaging<26 # Snakemake's limit
-  - smart_open<8 # Snakemake's limit
-  - pygtrie<2.6 # with 2.6, dvc checkout, pull and exp run crash
   - actionlint # this and the next two are for `make lint` and `make dag`
   - shellcheck
   - graphviz
-  - pip:
+  - pip: # each library that shapes a result is held to one minor version
+      - fasttext-community==0.11.*
+      - nltk==3.10.*
+      - numpy==2.6.*
       - onnxruntime==1.32.*
+      - pandas==3.1.*
       - py3langid==0.4.*
+      - pyarrow==27.0.*
       - pycld2==0.42
+      - pyenchant==3.3.*
+      - scikit-learn==1.10.*
+      - scipy==1.18.*
+      - spacy==3.8.*
+      - torch==2.16.*
+      - transformers==5.27.*
       - vaderSentiment==3.3.*
       - --editable .[dev]

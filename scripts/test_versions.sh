@@ -13,10 +13,10 @@ export VIRTUAL_ENV=$scratch
 uv pip install --quiet --resolution "$resolution" --editable .
 uv pip install --quiet hypothesis playwright pytest pytest-xdist
 
-# pip has neither spaCy's English model nor Enchant, so the conda environment lends them.
+# pip has none of gensim, spaCy's English model and Enchant, so the conda environment lends them.
 prefix=$(python -c "import sys; print(sys.prefix)")
 site='import sysconfig; print(sysconfig.get_path("purelib"))'
-ln -s "$(python -c "$site")"/en_core_web_sm* "$("$scratch/bin/python" -c "$site")"
+ln -s "$(python -c "$site")"/{gensim,en_core_web_sm}* "$("$scratch/bin/python" -c "$site")"
 ln -s "$prefix"/lib/libenchant-2.* "$prefix/lib/enchant-2" "$scratch/lib/"
 mkdir -p "$scratch/share"
 ln -s "$prefix/share/hunspell_dictionaries" "$scratch/share/"

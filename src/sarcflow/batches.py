@@ -1,10 +1,8 @@
 """Batches of similar length, and the device that they run on."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -108,13 +106,13 @@ def needs_of(device: Device, threads: Threads, mem_mb: int) -> dict[str, int]:
 @contextmanager
 def repeatable(threads: Threads) -> Iterator[None]:
     """Fix what changes the order of PyTorch's sums: the thread count, and CUDA's algorithms."""
-    threads_before = torch.get_num_threads()
-    strict_before = torch.get_deterministic_debug_mode()
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-    torch.set_num_threads(count_threads(threads))
-    torch.set_deterministic_debug_mode("error" if torch.cuda.is_available() else strict_before)
-    try:
+    with ExitStack() as restore:
+        restore.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(count_threads(threads))
+        if torch.cuda.is_available():  # only then, since setting it imports PyTorch's compiler
+            restore.callback(
+                torch.set_deterministic_debug_mode, torch.get_deterministic_debug_mode()
+            )
+            torch.set_deterministic_debug_mode("error")
         yield
-    finally:
-        torch.set_num_threads(threads_before)
-        torch.set_deterministic_debug_mode(strict_before)

@@ -1,7 +1,5 @@
 """A chain: a model and the steps before it, by name, in the order in which they run."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 
@@ -30,4 +31,10 @@ __all__ = ["collect_garbage_rarely", "nn", "torch"]
 def collect_garbage_rarely() -> None:
     """Sweeping the libraries' objects, on loading and again at exit, is a third of a short run."""
     gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_sweep)
+
+
+def _skip_last_sweep() -> None:
+    # PyTorch loads Triton to train, which would report each object that was not swept as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()

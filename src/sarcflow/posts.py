@@ -52,7 +52,7 @@ def _check_values(column: pd.Series, allowed: tuple[object, ...]) -> None:
         )
 
 
-def labels(posts: pd.DataFrame) -> "pd.Series[int]":
+def labels(posts: pd.DataFrame) -> pd.Series[int]:
     """The labels as plain integers, for rows that all have one."""
     return posts["label"].astype("int64")
 
@@ -61,7 +61,7 @@ def weights_of(posts: pd.DataFrame) -> np.ndarray:
     return posts[WEIGHT].to_numpy(float) if WEIGHT in posts else np.ones(len(posts))
 
 
-def thread_of(posts: pd.DataFrame) -> "pd.Series[str]":
+def thread_of(posts: pd.DataFrame) -> pd.Series[str]:
     """What must stay together in a holdout or a resample. A post with no thread is its own."""
     return ("thread " + posts["thread"]).fillna("post " + posts["id"])
 

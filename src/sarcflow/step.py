@@ -1,7 +1,5 @@
 """What every step has in common, from cleaning text to a model."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path

@@ -32,14 +32,14 @@ def test_init_copies_the_workflow_once(run, refused, lacking):
 
 
 @pytest.mark.parametrize(
-    ("part", "gone", "kept"),
+    ("part", "gone", "kept", "has_tweets"),
     [
-        ("Enchant", "csdm-spelled", "adgcn"),
-        ("spaCy's English model", "adgcn", "csdm"),
-        ("fastText", "cbow", "bert-fcl"),
+        ("Enchant", "csdm-spelled", "adgcn", False),
+        ("spaCy's English model", "adgcn", "csdm", False),
+        ("gensim", "csdm", "cbow", True),
     ],
 )
-def test_init_leaves_out_what_cannot_run(run, lacking, part, gone, kept):
+def test_init_leaves_out_what_cannot_run(run, lacking, part, gone, kept, has_tweets):
     lacking(part)
     err = run("init", ".").err
     text = Path("params.yaml").read_text()
@@ -49,7 +49,7 @@ def test_init_leaves_out_what_cannot_run(run, lacking, part, gone, kept):
     assert gone in err
     assert gone not in models
     assert kept in models
-    assert "tweets" not in values["presets"]["sample"]
+    assert ("tweets" in values["presets"]["sample"]) == has_tweets
     assert text.startswith("# ")
 
 
@@ -57,9 +57,16 @@ def test_doctor_names_the_command_that_installs_a_part(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "enchant", None)
     monkeypatch.setattr(doctor, "PARTS", doctor.PARTS[:2])  # spaCy's model is slow to load
     out = run("doctor").out
-    assert "ok       fastText" in out
+    assert "ok       gensim" in out
     assert "missing  Enchant" in out
     assert "apt install libenchant" in out
+
+
+def test_a_model_that_lacks_gensim_names_the_command_that_installs_it(refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    message = refused("train", str(ROOT / "data/sample/pol"), "-o", "detector", "--model", "csdm")
+    assert "conda install -c conda-forge gensim" in message
+    assert not Path("detector").exists()
 
 
 def test_doctor_fails_without_a_library(refused, monkeypatch):
@@ -83,3 +90,10 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "predict" in done.stdout
     assert not any(name in done.stderr for name in ("numpy", "pandas", "pydantic", "torch"))
+
+
+def test_training_a_network_ends_without_a_librarys_complaints():
+    command = [sys.executable, "-m", "sarcflow", "train", ROOT / "data/sample/pol", "-o", "cbow"]
+    done = subprocess.run([*command, "--model", "cbow"], capture_output=True, text=True, check=True)
+    assert "leak" not in done.stderr
+    assert "Warning" not in done.stderr

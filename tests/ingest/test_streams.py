@@ -4,9 +4,9 @@ import io
 import lzma
 import random
 import zipfile
+from compression import zstd
 
 import pytest
-from xopen import xopen
 
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.streams import open_bytes
@@ -23,14 +23,7 @@ def zipped(data, names=("inner/posts.csv", "__MACOSX/._posts.csv")):
     return buffer.getvalue()
 
 
-def zstd(data):
-    buffer = io.BytesIO()
-    with xopen(buffer, "wb", format="zst", threads=0) as stream:
-        stream.write(data)
-    return buffer.getvalue()
-
-
-PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd}
+PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 PACKERS["zip"] = lambda data: zipped(data, ["posts.csv"])
 
 

@@ -23,11 +23,15 @@ def test_training_stops_early_and_keeps_the_best_epoch(trained, posts):
 
 
 def test_the_figures_leave_out_the_luck_of_the_best_epoch(small_chain, posts):
-    noise = posts.assign(label=np.random.default_rng(0).integers(2, size=len(posts)))
-    chain = small_chain("cnn", epochs=12, patience=12, lr=0.3)
-    detector = Detector.train("cnn", chain, noise, "noise")
-    best = max(epoch["validation_roc_auc"] for epoch in detector.model.history_)
-    assert detector.validation["roc_auc"] < best - 0.02
+    """Over several sets of random labels, since in one the luck may hold for every part."""
+    gaps = []
+    for seed in range(4):
+        noise = posts.assign(label=np.random.default_rng(seed).integers(2, size=len(posts)))
+        chain = small_chain("cnn", epochs=12, patience=12, lr=0.3)
+        detector = Detector.train("cnn", chain, noise, "noise")
+        best = max(epoch["validation_roc_auc"] for epoch in detector.model.history_)
+        gaps.append(best - detector.validation["roc_auc"])
+    assert np.mean(gaps) > 0.02
 
 
 def test_the_seed_changes_the_model(trained, unseen):

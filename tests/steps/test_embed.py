@@ -104,7 +104,8 @@ def test_a_bin_file_gives_fasttexts_own_vectors_for_unseen_words_too(tmp_path):
     found = as_dict(read_vectors(tmp_path / "model.bin", {"cat", "cats"}, common=1))
     assert list(found) == ["the", "cat", "cats"]
     for word, vector in found.items():
-        np.testing.assert_allclose(vector, model.get_word_vector(word), atol=1e-6)
+        subwords = [model.get_input_vector(row) for row in model.get_subwords(word)[1]]
+        np.testing.assert_allclose(vector, np.mean(subwords, axis=0), atol=1e-6)
 
     (tmp_path / "cut.bin").write_bytes((tmp_path / "model.bin").read_bytes()[:900])
     with pytest.raises(SarcflowError, match=r"cut\.bin is not a whole fastText model"):

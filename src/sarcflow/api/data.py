@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from sarcflow.ingest.batching import Chunk
 from sarcflow.ingest.source import Source
 
 # A table, or the name of a file, a folder or a download.
-Data: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+type Data = pd.DataFrame | str | os.PathLike[str]
 
 
 def name_of(data: Data) -> str:

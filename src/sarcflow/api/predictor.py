@@ -26,7 +26,7 @@ def load(
     folder: str | os.PathLike[str],
     device: str = "auto",
     model_file: str | os.PathLike[str] | None = None,
-) -> "Predictor":
+) -> Predictor:
     """Open `"starter"`, `"starter-large"`, or a detector that training or the workflow saved.
 
     `model_file` is the Python file of a model that is not built in.

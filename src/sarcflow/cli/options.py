@@ -122,7 +122,7 @@ def parsed_settings(settings: Iterable[str]) -> dict[str, Any]:
         try:
             key, value = setting.split("=", 1)
             parsed[key] = yaml.safe_load(value)
-        except (ValueError, yaml.YAMLError):
+        except ValueError, yaml.YAMLError:
             raise SarcflowError(
                 f"--set {setting} is not KEY=VALUE with a YAML value; write it like epochs=5."
             ) from None

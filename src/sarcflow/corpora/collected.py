@@ -25,7 +25,7 @@ def batches_of_all(files: list[Path], options: Options) -> Iterator[Chunk]:
     name = folder.name.replace("-", "_")
     try:
         rows = (getattr(labelled, name, None) or getattr(sincere, name))(files)
-    except (KeyError, IndexError, TypeError, ValueError):
+    except KeyError, IndexError, TypeError, ValueError:
         raise SarcflowError(
             f"{folder} does not hold the published files of {folder.name}; fetch them again."
         ) from None

@@ -109,7 +109,7 @@ def _object(text: str, path: Path) -> dict[str, Any]:
     try:
         if isinstance(entries := json.loads(text), dict):
             return entries
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     raise SarcflowError(
         f"{path} is truncated, or is not a JSON object from ids to comments; fetch it again."

@@ -1,7 +1,5 @@
 """Low-rank adapters: a few megabytes that stand for a change to a whole encoder."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,18 +1,30 @@
 """ParagraphVector embeddings of users and forums."""
 
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from sarcflow.embed.corpora import CONTEXTS, FILES
 from sarcflow.embed.vectors import Vectors
+from sarcflow.errors import SarcflowError
 from sarcflow.settings import Count, Seed
 from sarcflow.step import Needs, Step
 
 _FILES_OF_FORMAT_1 = FILES | {"author": "authors.parquet"}
 _LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens after these
+
+
+def gensim_models() -> Any:
+    try:
+        from gensim import models
+    except ImportError:
+        raise SarcflowError(
+            "Embedding authors and forums, and reading fastText's .bin, need gensim, which pip "
+            "cannot build for this Python: `conda install -c conda-forge gensim`."
+        ) from None
+    return models
 
 
 class Doc2Vec(Step):
@@ -33,8 +45,7 @@ class Doc2Vec(Step):
         return self
 
     def _embed(self, corpora: pd.DataFrame) -> Vectors:
-        from gensim.models import doc2vec
-
+        doc2vec = gensim_models().doc2vec
         documents = [
             doc2vec.TaggedDocument(list(tokens[start : start + _LONGEST_DOCUMENT]), [name])
             for name, tokens in zip(corpora["name"], corpora["tokens"], strict=True)

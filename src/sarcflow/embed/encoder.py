@@ -1,7 +1,5 @@
 """A pretrained transformer encoder, by its Hugging Face name or from a folder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The one way from texts to an encoder's vectors, for every step that has an encoder."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from collections.abc import Iterable

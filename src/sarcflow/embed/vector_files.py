@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sarcflow.embed.doc2vec import gensim_models
 from sarcflow.embed.vectors import Vectors
 from sarcflow.errors import SarcflowError
 from sarcflow.ingest.streams import open_bytes
@@ -61,13 +62,12 @@ def _parse(numbers: list[bytes], where: str) -> np.ndarray:
 
 def _read_binary(file: Path, words: Collection[str], common: int) -> dict[str, np.ndarray]:
     """A .bin holds character n-grams too, so it has a vector even for words that it never saw."""
-    from gensim.models.fasttext import load_facebook_vectors
-
+    fasttext = gensim_models().fasttext
     with open_bytes(file) as source, tempfile.NamedTemporaryFile() as plain:
         shutil.copyfileobj(source, plain)
         plain.flush()
         try:
-            model = load_facebook_vectors(plain.name)
+            model = fasttext.load_facebook_vectors(plain.name)
         except Exception as error:  # gensim reports a damaged file in many ways
             raise SarcflowError(f"{file} is not a whole fastText model ({error}).") from None
     known = sorted(word for word in words if word in model)

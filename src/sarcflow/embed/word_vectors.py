@@ -69,7 +69,10 @@ class WordVectors(Step):
                 thread=1,  # more threads do not repeat
                 verbose=0,
             )
-        return Vectors(words, np.stack([model.get_word_vector(word) for word in words]))
+        # This build's get_word_vector scales to unit length, unlike fastText's published vectors.
+        subwords = model.get_input_matrix()
+        rows = (model.get_subwords(word)[1] for word in words)
+        return Vectors(words, np.stack([subwords[own].mean(axis=0) for own in rows]))
 
     def save(self, folder: Path) -> None:
         self.vectors_.write(folder / "words.parquet")

@@ -32,7 +32,7 @@ class Labels(NamedTuple):
     sarcastic: np.ndarray
     weights: np.ndarray
 
-    def of(self, rows: np.ndarray) -> "Labels":
+    def of(self, rows: np.ndarray) -> Labels:
         return Labels(*(values[rows] for values in self))
 
 

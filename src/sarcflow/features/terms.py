@@ -27,7 +27,7 @@ class Terms(Step):
         return {"annotate": {}}
 
     def transform(self, posts: pd.DataFrame) -> pd.DataFrame:
-        terms = list(map(self._terms, posts["spelled"], posts[self.form]))
+        terms = list(map(self._terms, posts["spelled"], posts[self.form], strict=True))
         return pd.DataFrame({"terms": pd.Series(terms, posts.index, object)})
 
     def _terms(self, words: Iterable[str], forms: Iterable[str]) -> list[str]:

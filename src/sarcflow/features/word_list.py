@@ -30,7 +30,7 @@ def read_entries(name: ListName, replacement: Path | None) -> list[str]:
     file = replacement or _BUILT_IN / f"{name}.txt"
     try:
         lines = file.read_text(encoding="utf-8-sig").lower().splitlines()
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise SarcflowError(
             f"{file} cannot be read as the {name} list: give a UTF-8 file with one entry a line."
         ) from None

@@ -45,7 +45,7 @@ class Notes:
                     note = record["noteTweet"]
                     text, time = note["core"]["text"], note.get("createdAt")
                     opening = _wording(text)[:_OPENING_LETTERS]
-                except (KeyError, TypeError):
+                except KeyError, TypeError:
                     raise SarcflowError(
                         f"{file} does not hold long tweets as Twitter writes them; remove it."
                     ) from None

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import pandas as pd
 
@@ -12,7 +11,6 @@ BATCH_CHARACTERS = 2**21
 
 # The rows as they came, and the same rows with the columns that `Columns` chooses from.
 Chunk = tuple[pd.DataFrame, pd.DataFrame]
-Row = TypeVar("Row")
 
 
 @dataclass
@@ -29,7 +27,7 @@ class Account:
 Batches = Generator[Chunk, None, Account]
 
 
-def batched(
+def batched[Row](
     rows: Iterable[Row], size: int = BATCH_ROWS, characters: Callable[[Row], int] | None = None
 ) -> Iterator[list[Row]]:
     """At least one batch, so that a file with no rows still gives its columns."""

@@ -74,7 +74,7 @@ class Periods:
         day_first = bool(orders) and self._order == "day-first"
         try:
             days = [parser.parse(written, default=day, dayfirst=day_first) for day in _FILLERS]
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         first, second = (self._name_of(day.date()) for day in days)
         return first if first == second and days[0].year in _YEARS else None

@@ -25,7 +25,7 @@ def batches(path: Path, options: Options) -> Batches:
                     types_mapper=pd.ArrowDtype, ignore_metadata=True
                 )
                 yield rows, rows
-        except (pa.ArrowException, OSError):
+        except pa.ArrowException, OSError:
             raise SarcflowError(
                 f"{path} is truncated, corrupt or not Parquet; save or download it again."
             ) from None

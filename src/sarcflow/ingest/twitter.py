@@ -58,7 +58,7 @@ def _tweets(
                 if whole := notes.whole(post["text"], own.get("created_at")):
                     own["full_text"] = post["text"] = whole
                 yield own, post, characters // len(tweets)
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             raise SarcflowError(
                 f"{path}, record {number} is not a tweet as Twitter writes them; "
                 "remove it, or set format to json_lines."

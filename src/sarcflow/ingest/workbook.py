@@ -40,7 +40,7 @@ def _sheets(path: Path, chosen: str | None) -> dict[str, list[grid.Cells]]:
             names.append(name)
             if name == chosen if chosen else visible:
                 sheets[name] = list(rows)
-    except (SarcflowError, MemoryError):
+    except SarcflowError, MemoryError:
         raise
     except Exception as error:  # the zip, the XML and each library have exceptions of their own
         raise SarcflowError(
@@ -90,7 +90,10 @@ def _xlsx_sheets(content: io.BytesIO) -> Iterator[_Sheet]:
     for sheet, twin in zip(shown, typed, strict=True):
         sheet.reset_dimensions()  # some programs understate them, which would lose rows
         twin.reset_dimensions()
-        rows = (list(map(value, *cells)) for cells in zip(sheet.rows, twin.values, strict=True))
+        rows = (
+            list(map(value, *cells, strict=True))
+            for cells in zip(sheet.rows, twin.values, strict=True)
+        )
         yield sheet.title, sheet.sheet_state == "visible", rows
 
 

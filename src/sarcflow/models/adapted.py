@@ -1,7 +1,5 @@
 """The starters' model: a pretrained encoder that stays as it is, with adapters and a head."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import os

@@ -1,7 +1,5 @@
 """The interface of a model: the last step of a chain."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 

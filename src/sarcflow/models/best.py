@@ -1,7 +1,5 @@
 """`best`: a tuned encoder, stacked with `fast`'s n-grams and the author's history."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 from pathlib import Path

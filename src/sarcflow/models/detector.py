@@ -166,7 +166,7 @@ class Detector:
         """Whether each post's text, or a copy of it, shaped its weights."""
         return np.any([self.saw(posts, split) for split in self._splits_learned()], axis=0)
 
-    def inherit(self, start: "Detector") -> None:
+    def inherit(self, start: Detector) -> None:
         """Count the texts that `start` learned among its own training texts."""
         self.trained_on["start"] = start.trained_on
         for kind in ("", "_copies"):

@@ -50,7 +50,7 @@ def reading(folder: Path) -> Iterator[dict[str, Any]]:
         _check_file(folder / name, size, manifest.get("crc32", {}).get(name))
     try:
         yield manifest
-    except (SarcflowError, ImportError, MemoryError):
+    except SarcflowError, ImportError, MemoryError:
         raise
     except Exception as error:
         if "crc32" in manifest:
@@ -74,7 +74,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             step["settings"] |= _FORMAT_1.get(step["step"], {})
     except PermissionError:
         raise _forbidden(folder / MANIFEST) from None
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise SarcflowError(
             f"{folder} is not a detector: it has no readable {MANIFEST}; give the folder that "
             "training wrote."

@@ -42,7 +42,7 @@ class Evidence(NamedTuple):
             scores, vectors = model.score(posts), np.empty((len(posts), 0))
         return cls(scores, vectors, _ngrams(posts["text"].tolist()))
 
-    def among(self, rows: np.ndarray) -> "Evidence":
+    def among(self, rows: np.ndarray) -> Evidence:
         return Evidence(*(values[rows] for values in self))
 
     def correction(self, truth: np.ndarray, weights: np.ndarray) -> np.ndarray:

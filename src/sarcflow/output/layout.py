@@ -43,7 +43,7 @@ def to_arrow(batch: pd.DataFrame, schema: pa.Schema) -> pa.Table:
         else column
         for (_, column), type in zip(batch.items(), schema.types, strict=True)
     ]
-    return pa.table(list(map(pa.array, columns, schema.types)), schema=schema)
+    return pa.table(list(map(pa.array, columns, schema.types, strict=True)), schema=schema)
 
 
 def cells(column: pd.Series) -> list[Any]:

@@ -26,7 +26,7 @@ LIBRARIES = {
         *("onnxruntime", "gensim", "nltk", "spacy", "en_core_web_sm", "vaderSentiment"),
         *("py3langid", "pycld2", "chardet", "openpyxl", "python_calamine", "matplotlib", "jinja2"),
     )
-} | {"sklearn": "scikit-learn", "enchant": "pyenchant", "fasttext": "fasttext-wheel"}
+} | {"sklearn": "scikit-learn", "enchant": "pyenchant", "fasttext": "fasttext-community"}
 
 _SMALL = 1 << 20
 _CLOCK_TICK_NS = 2 * 10**9  # the coarsest that file systems keep times

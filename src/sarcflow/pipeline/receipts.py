@@ -140,7 +140,7 @@ def _recipe_now(rule: Any, output: str) -> dict[str, Any] | None:
 def _read(output: str | Path) -> dict[str, Any] | None:
     try:
         return read_json(place(output))
-    except (OSError, ValueError):  # missing, or cut short by a kill
+    except OSError, ValueError:  # missing, or cut short by a kill
         return None
 
 

@@ -62,7 +62,7 @@ def open_dictionary(language: str, *, distant_guesses: bool = True) -> Any:
             import enchant
         except ImportError:
             raise SarcflowError(
-                "Spelling needs the Enchant library: `conda install -c conda-forge pyenchant "
+                "Spelling needs the Enchant library: `conda install -c conda-forge enchant "
                 "hunspell-en`, `apt install libenchant-2-2 hunspell-en-us` or "
                 "`brew install enchant`."
             ) from None

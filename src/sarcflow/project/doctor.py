@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
+from sarcflow.embed.doc2vec import gensim_models
 from sarcflow.errors import SarcflowError
 from sarcflow.preprocess import spelling, syntax
 
@@ -25,24 +26,8 @@ class Part(NamedTuple):
         return None
 
 
-def _open_fasttext() -> None:
-    remedy = (
-        "`conda install -c conda-forge fasttext=0.9.2`, or `pip install fasttext-wheel` on "
-        "Python 3.11 or 3.12."
-    )
-    try:
-        import fasttext  # noqa: F401
-    except ImportError:
-        raise SarcflowError(f"Training word vectors needs fastText: {remedy}") from None
-    if any(found.version == "0.9.3" for found in importlib.metadata.distributions(name="fasttext")):
-        raise SarcflowError(
-            "fastText 0.9.3 trains from uninitialised memory: `pip uninstall fasttext`, then "
-            + remedy
-        )
-
-
 PARTS = (
-    Part("fastText", {"word_vectors"}, _open_fasttext),
+    Part("gensim", {"doc2vec"}, gensim_models),
     Part("Enchant", {"annotate"}, lambda: spelling.open_dictionary("en_US")),
     Part(
         "spaCy's English model", {"annotate", "graphs"}, lambda: [*syntax.analyse([], parse=False)]
@@ -53,7 +38,7 @@ PARTS = (
 def library_problem() -> str | None:
     """The Python libraries that are absent or of another version than sarcflow requires."""
     required = map(Requirement, importlib.metadata.requires("sarcflow") or [])
-    # A requirement with a marker is an extra, or one of the parts.
+    # A requirement with a marker is an extra.
     lacking = [f'"{need}"' for need in required if not need.marker and not _is_installed(need)]
     return f"`pip install {' '.join(lacking)}`" if lacking else None
 

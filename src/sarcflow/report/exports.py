@@ -29,7 +29,7 @@ def write_arff(features: pd.DataFrame, labels: pd.Series, relation: str, path: P
         file.write(f"@attribute label {{{','.join(_CLASSES)}}}\n@data\n")
         for row, label in zip(features.to_numpy("float32"), labels, strict=True):
             (columns,) = row.nonzero()
-            values = map("{} {:.6g},".format, columns.tolist(), row[columns].tolist())
+            values = map("{} {:.6g},".format, columns.tolist(), row[columns].tolist(), strict=True)
             file.write(f"{{{''.join(values)}{len(row)} {_CLASSES[label]}}}\n")
 
 

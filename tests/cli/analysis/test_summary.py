@@ -62,7 +62,11 @@ def test_sorting_and_saving_again_change_nothing(scored, run, fill):
     run("sample", "scored.csv", "-o", "labels.xlsx")
     before = sarcflow.summary("scored.csv", labels=fill("labels.xlsx", scored, 100), by="product")
     assert before["labelled"].sum() == 100
-    labels = pd.read_excel("labels.xlsx").sort_values(["sarcastic", "text"]).assign(note="hm")
+    labels = (
+        pd.read_excel("labels.xlsx", engine="calamine")
+        .sort_values(["sarcastic", "text"])
+        .assign(note="hm")
+    )
     labels.to_csv("labels.csv", sep=";", decimal=",", index=False)
     scored.sort_values("sarcasm_score").round(9).to_excel("sorted.xlsx", index=False)
     after = sarcflow.summary("sorted.xlsx", labels="labels.csv", by="product")
@@ -96,7 +100,7 @@ def test_labels_whose_chances_are_unknown_are_refused(scored, labelled, refused)
         table.to_csv("labels.csv", index=False)
         return refused("summary", "scored.csv", "--labels", "labels.csv")
 
-    labels = pd.read_excel(labelled)
+    labels = pd.read_excel(labelled, engine="calamine")
     assert "sarcflow sample" in message(labels[["text", "sarcastic"]])
     assert "no answers yet" in message(labels.assign(sarcastic=None))
     assert "yes or nothing" in message(labels.replace({"no": None}))

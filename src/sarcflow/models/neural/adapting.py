@@ -1,7 +1,5 @@
 """Tuning an encoder through low-rank adapters, while its own weights stay as they are."""
 
-from __future__ import annotations
-
 from typing import Self
 
 import numpy as np

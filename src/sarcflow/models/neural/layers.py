@@ -1,7 +1,5 @@
 """Layers that several models use. In each, padding cannot change the result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from sarcflow.embed.vectors import UNKNOWN, Vectors

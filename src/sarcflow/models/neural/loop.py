@@ -1,7 +1,5 @@
 """The training loop of every neural model."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time

@@ -1,7 +1,5 @@
 """The base of the models that tune a pretrained encoder."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Self
 

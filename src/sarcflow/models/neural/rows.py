@@ -1,7 +1,5 @@
 """Training a table of word vectors by the few rows that each batch uses."""
 
-from __future__ import annotations
-
 from sarcflow.lazy import nn, torch
 
 

@@ -1,7 +1,5 @@
 """The base of the models that read word vectors, and perhaps user and forum vectors."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """ADGCN (Lou et al. 2021): graph convolutions over a dependency graph and an affective one."""
 
-from __future__ import annotations
-
 from itertools import cycle
 from typing import Any
 

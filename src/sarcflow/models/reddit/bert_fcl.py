@@ -1,7 +1,5 @@
 """BERT-FCL: a linear layer on a frozen encoder's [CLS] vector."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """CASCADE (Hazarika et al. 2018): a CNN over the comment, joined with user and forum vectors."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import convolutions, forget, log_odds, max_over_time

@@ -1,7 +1,5 @@
 """CBOW: the mean word vector, then a linear layer."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.words import WordNetwork

@@ -1,7 +1,5 @@
 """CNN: convolutions of several widths, the maximum over time, then a linear layer."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import convolutions, max_over_time

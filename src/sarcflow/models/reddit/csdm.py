@@ -1,7 +1,5 @@
 """CSDM: a Bi-LSTM whose attention is guided by who wrote the comment, and in which forum."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

@@ -1,7 +1,5 @@
 """CUE-CNN (Amir et al. 2016): a CNN over the comment, joined with its author's vector."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import convolutions, forget, log_odds, max_over_time

@@ -1,7 +1,5 @@
 """LSTM: the final states of a Bi-LSTM, then a linear layer."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import bilstm, final_states, run_bilstm

@@ -1,7 +1,5 @@
 """SAWS (Pan et al. 2020): self-attention between weighted snippets of the comment."""
 
-from __future__ import annotations
-
 from sarcflow.batches import Batch
 from sarcflow.lazy import nn, torch
 from sarcflow.models.neural.layers import hide, log_odds, snippets, weighted_sum

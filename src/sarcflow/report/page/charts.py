@@ -97,5 +97,12 @@ def _scatter(rows: pd.DataFrame) -> Scatter:
     x = Axis("Seconds of training", ticks, _SCATTER_SIDE)
     y = axis("accuracy", rows["accuracy"], -height)
     labels = ((np.arange(len(rows)) + 0.5) / len(rows) - 1) * height
-    dots = map(Dot, rows["model"], powers.map(x.at), rows["accuracy"].map(y.at), labels.round(1))
+    dots = map(
+        Dot,
+        rows["model"],
+        powers.map(x.at),
+        rows["accuracy"].map(y.at),
+        labels.round(1),
+        strict=True,
+    )
     return Scatter(x, y, list(dots))
