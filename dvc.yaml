@@ -25,6 +25,7 @@ stages:
       - workflow
       - src/sarcflow
       - environment.yml
+      - scripts/build_env.sh
     params: [preset, presets, tables, split, twitter.foreign_odds, steps.clean, steps.annotate]
     outs:
       - data/runs/${preset}/posts: {persist: true}
@@ -42,6 +43,7 @@ stages:
       - workflow
       - src/sarcflow
       - environment.yml
+      - scripts/build_env.sh
     params: [presets, tables, steps.corpora, steps.doc2vec, steps.word_vectors]
     outs:
       - data/runs/${preset}/corpora: {persist: true}
@@ -60,6 +62,7 @@ stages:
       - workflow
       - src/sarcflow
       - environment.yml
+      - scripts/build_env.sh
     params: [presets, tables, steps, device]
     outs:
       - data/runs/${preset}/features: {persist: true}
@@ -78,6 +81,7 @@ stages:
       - workflow
       - src/sarcflow
       - environment.yml
+      - scripts/build_env.sh
     params: [presets, tables, steps, device, models, seeds, twitter]
     outs:
       - data/runs/${preset}/models: {persist: true}
@@ -99,6 +103,7 @@ stages:
       - workflow
       - src/sarcflow
       - environment.yml
+      - scripts/build_env.sh
     params: [presets, tables, steps, device, models, seeds, twitter, report]
     outs:
       - results/.receipts: {persist: true}

@@ -31,6 +31,14 @@ def test_init_copies_the_workflow_once(run, refused, lacking):
     assert "already has" in refused("init", "demo")
 
 
+def test_a_new_projects_stages_depend_only_on_what_it_has(run, lacking):
+    lacking()
+    run("init", ".")
+    stages = yaml.safe_load(Path("dvc.yaml").read_text())["stages"].values()
+    absent = {path for stage in stages for path in stage["deps"] if not Path(path).exists()}
+    assert all(path.startswith(("data/raw", "data/runs")) for path in absent)
+
+
 @pytest.mark.parametrize(
     ("part", "gone", "kept", "has_tweets"),
     [

@@ -133,6 +133,13 @@ def test_a_rule_and_a_template_count_as_code(project):
     assert "renamed" in project.results()[0]
 
 
+@pytest.mark.parametrize("pins", ["environment.yml", "scripts/build_env.sh"])
+def test_dvc_sees_a_change_to_the_libraries_pins(project, pins):
+    project.append(pins, "# another version\n")
+    changed = json.loads(project.output("dvc status --json"))
+    assert set(changed) == {"prepare", "embed", "featurize", "train", "report"}
+
+
 def test_adding_a_model_or_a_seed_trains_only_that(project):
     (project / "models/exclaims.py").write_text(
         "from sarcflow.models.base import Model\n"

@@ -8,6 +8,7 @@ import pytest
 from sarcflow.embed.corpora import Corpora
 from sarcflow.embed.doc2vec import Doc2Vec
 from sarcflow.embed.vector_files import read_vectors
+from sarcflow.embed.vectors import Vectors
 from sarcflow.errors import SarcflowError
 from sarcflow.features.lexicon import Lexicon
 from sarcflow.models.detector import Detector
@@ -54,6 +55,14 @@ def test_validation_text_shapes_no_vector(small_chain, trained, posts):
     assert as_dict(steps["word_vectors"].vectors_) == as_dict(before["word_vectors"].vectors_)
     for context, vectors in steps["doc2vec"].vectors_.items():
         assert as_dict(vectors) == as_dict(before["doc2vec"].vectors_[context])
+
+
+def test_trained_word_vectors_keep_their_own_lengths(small_chain, monkeypatch):
+    monkeypatch.setattr(Vectors, "standardised", lambda vectors: vectors)
+    posts = pd.DataFrame({"tokens": [["oh", "great", "more", "rain"]] * 3, "parent": None})
+    vectors = small_chain("cbow")["word_vectors"].fit(posts).vectors_
+    # Barely trained, they are near their start, where each of 12 numbers is within 1/12 of 0.
+    assert 0 < np.linalg.norm(vectors.matrix, axis=1).max() < 12**-0.5
 
 
 def test_a_detector_holds_nobodys_comments(trained):

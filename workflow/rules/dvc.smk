@@ -9,7 +9,9 @@ rule all_raw:
         to_score=[*TO_SCORE.values(), *own_detector()],
     params:
         originals=[str(file) for found in RAW.values() for file in found.originals],
-        may_grow=any(map(may_grow_unseen, [*SOURCES.values(), *SCORING.files.values()])),
+        may_grow=lambda wildcards: any(
+            map(may_grow_unseen, [*SOURCES.values(), *SCORING.files.values()])
+        ),
     log:
         f"{LOGS}/all_raw.log",
     localrule: True

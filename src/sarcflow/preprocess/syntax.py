@@ -42,8 +42,8 @@ def _english(parse: bool) -> Any:
         import en_core_web_sm
     except ImportError:
         raise SarcflowError(
-            "Tags, lemmas and parses need spaCy's English model: `conda install -c conda-forge "
-            "spacy-model-en_core_web_sm` or `python -m spacy download en_core_web_sm`."
+            "Tags, lemmas and parses need spaCy's English model: "
+            "`python -m spacy download en_core_web_sm`."
         ) from None
     from thinc.api import use_ops
 

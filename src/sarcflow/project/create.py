@@ -24,9 +24,9 @@ def create_project(folder: Path) -> None:
         (folder / entry).parent.mkdir(parents=True, exist_ok=True)
         copy = shutil.copytree if (ROOT / entry).is_dir() else shutil.copyfile
         copy(ROOT / entry, folder / entry)
-    # The package is not in such a project. DVC sees it through data/watched instead.
+    # The package and its environment are not in such a project. DVC sees them in data/watched.
     stages = folder / "dvc.yaml"
-    stages.write_text(re.sub(r" *- (src/sarcflow.*|environment.yml)\n", "", stages.read_text()))
+    stages.write_text(re.sub(r" *- (src/.*|scripts/.*|environment.yml)\n", "", stages.read_text()))
     for part in PARTS:
         if problem := part.problem():
             _leave_out(part, problem, folder / "params.yaml")
