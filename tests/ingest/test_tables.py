@@ -241,10 +241,26 @@ def test_a_real_text_of_several_lines_is_not_doubted(read, text):
 
 def test_in_one_column_a_line_may_open_with_a_quotation_mark(read):
     lines = ['"Express" they call it', '"never closed', "plain", '"Fast", ha']
-    assert read("a.csv", "\n".join(["text", *lines, '"two\nlines"']))["text"] == [
-        *lines,
-        "two\nlines",
-    ]
+    assert read("a.csv", "\n".join(["text", *lines]))["text"] == lines
+
+
+@pytest.mark.parametrize("bare", ['so "fast"', '"Express" they call it'])
+@pytest.mark.parametrize("at", [0, 3])
+def test_in_one_column_stray_quotes_do_not_join_rows(read, bare, at):
+    lines = ['"So good', "ok", 'a 6 foot"']
+    lines.insert(at, bare)
+    content = "\n".join(["text", *lines])
+    first, other = (2, 5) if at else (3, 2)
+    with pytest.raises(SarcflowError, match=f"line {first}: quotation marks join.*line {other} "):
+        read("a.csv", content)
+    assert read("a.csv", content, quoted=False)["text"] == lines
+    assert set(read("a.csv", content, quoted=True)["text"]) == {bare, "So good\nok\na 6 foot"}
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.text('", \n', max_size=3).map(lambda ends: f"{ends}so{ends}"), min_size=1))
+def test_one_column_that_a_program_quoted_is_not_doubted(read, texts):
+    assert read("a.csv", as_csv([["text"], *zip(texts)]))["text"] == texts
 
 
 def test_short_rows_are_kept_and_a_lone_field_is_not_a_post(save, said):

@@ -20,6 +20,7 @@ from sarcflow.ingest.options import Options
 _DELIMITERS = "\t;,|"  # ties go to the first: a column's name may hold a comma, but hardly a tab
 _NO_DELIMITER = "\uffff"  # a noncharacter: in a table of one column, commas are text
 _TOP_CHARACTERS = 2**18
+_SETTLE_QUOTES = "set quoted to false if they are rows, or to true if they are one text"
 
 log = logging.getLogger(__name__)
 
@@ -154,6 +155,8 @@ def _rows(
     rows = records.read(strict=True, **dialect)
     yield (header := next(rows))
     width, named = len(header), len(grid.shape(header))
+    if options.quoted is None and width == 1:
+        rows = _evenly_quoted(rows, records)
     short, first_short = 0, 0
     for cells in rows:
         if len(records.lines) > 1 and options.quoted is None and width > 1:
@@ -191,6 +194,24 @@ def _check_quotes(records: _Records, width: int, delimiter: str) -> None:
     shapes = {grid.shape(row[:compared]) for row in rows}
     if len(rows) > 1 and len(shapes) == 1 and all(len(row) == width for row in rows):
         raise records.refusal(
-            f"quotation marks join {len(rows)} lines that each look like a row; set quoted to "
-            "false if they are rows, or to true if they are one text"
+            f"quotation marks join {len(rows)} lines that each look like a row; {_SETTLE_QUOTES}"
         )
+
+
+def _evenly_quoted(rows: Iterator[list[str]], records: _Records) -> Iterator[list[str]]:
+    """In one column any line looks like a row, so only the rest of the file can raise a doubt.
+
+    A program that quotes a text of several lines also quotes each text that has a quotation mark.
+    """
+    joined = bare = 0  # the first line of each kind
+    for cells in rows:
+        if len(records.lines) > 1:
+            joined = joined or records.number
+        elif cells and '"' in cells[0] and cells[0].strip() == records.lines[0].strip():
+            bare = bare or records.number
+        if joined and bare:
+            raise SarcflowError(
+                f"{records.path}, line {joined}: quotation marks join several lines, though on "
+                f"line {bare} they are part of the text; {_SETTLE_QUOTES}."
+            )
+        yield cells
