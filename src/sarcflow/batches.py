@@ -1,5 +1,6 @@
 """Batches of similar length, and the device that they run on."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -46,6 +47,11 @@ class Examples:
         ordered = [pool[np.argsort(self._lengths[pool], kind="stable")] for pool in pools]
         batches = _chunks(np.concatenate(ordered), size)
         return [batches[index] for index in random.permutation(len(batches))]
+
+    def in_parts(self, rows: np.ndarray, tokens: float) -> list[np.ndarray]:
+        """A batch's rows in even parts: of at most so many `tokens` once padded, or of one row."""
+        most = int(np.clip(tokens / self._lengths[rows].max(initial=1), 1, len(rows)))
+        return np.array_split(rows, math.ceil(len(rows) / most))
 
     def batch(self, rows: np.ndarray, device: torch.device) -> Batch:
         lengths = self._lengths[rows]

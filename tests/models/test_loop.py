@@ -8,7 +8,7 @@ from sarcflow.batches import Examples, choose_device
 from sarcflow.embed.encoder import Encoder
 from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
-from sarcflow.models.detector import Detector
+from sarcflow.models.detector import Detector, model_of
 from sarcflow.models.neural import loop
 from sarcflow.models.neural.rows import UsedRows
 from sarcflow.posts import labels
@@ -75,6 +75,28 @@ def test_stepping_only_the_used_rows_is_what_sparse_adam_does():
         sparse.zero_grad()
     torch.testing.assert_close(ours.weight, theirs.weight)
     assert (ours.weight == torch.arange(12.0).view(6, 2)).all(1).tolist() == [1, 0, 0, 0, 0, 1]
+
+
+def test_a_batch_taken_in_parts_teaches_the_same(small_chain, posts, unseen):
+    def train(tokens):
+        # Adam would hide a gradient of the wrong size.
+        chain = small_chain("cbow", tune_words=True, optimizer="Adadelta", lr=1.0)
+        chain["cbow"].tokens_at_once = lambda: tokens
+        return Detector.train("cbow", chain, posts, "sample")
+
+    whole, in_parts = train(np.inf), train(50)
+    assert in_parts.model.history_[0] == pytest.approx(whole.model.history_[0], abs=1e-5)
+    np.testing.assert_allclose(in_parts.score(unseen), whole.score(unseen), atol=1e-5)
+
+
+def test_an_encoder_trains_on_long_posts_a_few_at_a_time(small_chain, posts):
+    chain, shapes = small_chain("bert-fcl-finetuned"), []
+    network = model_of(chain)
+    loss = network.loss
+    network.loss = lambda batch: shapes.append(batch["mask"].shape) or loss(batch)
+    few = posts.groupby("split").head(32)
+    Detector.train("bert-fcl-finetuned", chain, few.assign(text=few["text"] + " so" * 200), "long")
+    assert shapes == [(8, 128)] * 4
 
 
 def test_a_diverged_run_is_an_error(trained):

@@ -104,14 +104,15 @@ class Loop:
         total = torch.zeros((), device=device)
         network.layers_.train()
         for rows in progress:
-            with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
-                loss = network.loss(self.training.batch(rows, device))
-            loss.backward()
+            for part in self.training.in_parts(rows, network.tokens_at_once()):
+                with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
+                    loss = network.loss(self.training.batch(part, device))
+                (loss * (len(part) / len(rows))).backward()
+                total += loss.detach() * len(part)
             self._step()
             with torch.no_grad():
                 network.after_update()
                 self.average.update_parameters(self.averaged)
-                total += loss * len(rows)
         if not total.isfinite():
             raise SarcflowError(f"{title} diverged: the loss is not finite. Lower its `lr`.")
         return total.item() / len(self.training)

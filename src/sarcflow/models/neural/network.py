@@ -1,5 +1,6 @@
 """The base of every neural model."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -73,6 +74,10 @@ class Network(Model):
     def trains_in_half(self) -> bool:
         device = choose_device(self.device)
         return self.mixed_precision in (True, device.type) and has_bfloat16(device)
+
+    def tokens_at_once(self) -> float:
+        """A training batch with more is taken in parts, whose gradients add up to the same."""
+        return math.inf
 
     def word_tables(self) -> list[nn.Embedding]:
         """The trained tables of which a batch reads few rows. On a CPU only those are updated."""

@@ -28,6 +28,10 @@ class PretrainedNetwork(ReadsWithEncoder, Network):
         self.transformer = self.encoder_.network
         self.output = nn.Sequential(nn.Dropout(self.dropout), nn.Linear(self.encoder_.width, 1))
 
+    def tokens_at_once(self) -> float:
+        """Each holds about a megabyte until the backward pass, and a CPU gains nothing by more."""
+        return 1024 if self.device_.type == "cpu" else super().tokens_at_once()
+
     def word_tables(self) -> list[nn.Embedding]:
         table = self.transformer.get_input_embeddings()
         return [table] if isinstance(table, nn.Embedding) and table.weight.requires_grad else []
