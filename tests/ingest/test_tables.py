@@ -242,6 +242,8 @@ def test_a_real_text_of_several_lines_is_not_doubted(read, text):
 def test_in_one_column_a_line_may_open_with_a_quotation_mark(read):
     lines = ['"Express" they call it', '"never closed', "plain", '"Fast", ha']
     assert read("a.csv", "\n".join(["text", *lines]))["text"] == lines
+    mixed = "\n".join(["text", *lines, '"two\nlines"'])
+    assert read("a.csv", mixed, quoted=True)["text"] == [*lines, "two\nlines"]
 
 
 @pytest.mark.parametrize("bare", ['so "fast"', '"Express" they call it'])
