@@ -31,9 +31,11 @@ def jobs_in(logs: Path) -> pd.DataFrame:
             rule, *wildcards = log.relative_to(logs).with_suffix("").parts
             if rule in ("train", "features"):
                 rule += " " + wildcards[1].partition(".")[0]
-            rows.append((rule, lines[0][:19], lines[-1][:19]))
-    table = pd.DataFrame(rows, columns=["work", "start", "end"])
-    return table.astype({"start": "datetime64[s]", "end": "datetime64[s]"}).sort_values("start")
+            start, end = (pd.Timestamp(line[:19]) for line in (lines[0], lines[-1]))
+            # A resumed job's log begins anew, and says what its earlier epochs took.
+            earlier = re.findall(r"resuming .* (\d+) seconds in", "\n".join(lines))
+            rows.append((rule, start - pd.Timedelta(seconds=sum(map(int, earlier))), end))
+    return pd.DataFrame(rows, columns=["work", "start", "end"]).sort_values("start")
 
 
 def minutes_by_work(jobs: pd.DataFrame) -> pd.DataFrame:

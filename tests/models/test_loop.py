@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -55,6 +57,23 @@ def test_a_resumed_run_equals_an_unbroken_one(small_chain, posts, unseen, tmp_pa
     assert epochs == [3, 4]
     assert resumed.model.history_ == unbroken.model.history_
     np.testing.assert_array_equal(resumed.score(unseen), unbroken.score(unseen))
+
+
+def test_a_resumed_run_knows_how_long_its_earlier_epochs_took(
+    small_chain, posts, tmp_path, monkeypatch, caplog
+):
+    done = []  # each epoch takes 100 seconds by this clock
+    monkeypatch.setattr(loop, "time", SimpleNamespace(perf_counter=lambda: 100 * len(done) + 1))
+    monkeypatch.setattr(loop.Loop, "_train_epoch", lambda _, epoch: done.append(epoch) or 0.5)
+    caplog.set_level("INFO", loop.log.name)
+
+    def earlier_seconds(epochs):
+        chain = small_chain("cbow", epochs=epochs, patience=9)
+        chain["cbow"].checkpoint = tmp_path / "state.pt"
+        return Detector.train("cbow", chain, posts, "sample").model.earlier_seconds
+
+    assert [earlier_seconds(epochs) for epochs in (2, 3, 4)] == [0, 200, 300]
+    assert "resuming after epoch 3, 300 seconds in" in caplog.text
 
 
 def test_stepping_only_the_used_rows_is_what_sparse_adam_does():

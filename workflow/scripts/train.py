@@ -26,7 +26,7 @@ def train(job: Job) -> None:
     model.checkpoint = checkpoint_of(job)
     started = time.perf_counter()
     fit_step(model, posts)
-    seconds = time.perf_counter() - started
+    seconds = time.perf_counter() - started + model.earlier_seconds
     detector = Detector.from_fitted(job.wildcards.model, chain, posts, job.params.source)
     detector.save(Path(job.output.detector))
 

@@ -31,6 +31,7 @@ class Model(Step):
     def __post_init__(self) -> None:
         # A file in which a long `fit` may keep its progress, and from which it resumes.
         self.checkpoint: Path | None = None
+        self.earlier_seconds = 0.0  # what the work that it resumed from had taken
 
     def needs(self) -> Needs:
         return {"clean": {}}

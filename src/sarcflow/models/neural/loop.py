@@ -58,6 +58,7 @@ class Loop:
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
         self.scores: list[list[float]] = []  # of the validation rows, after each epoch
+        self.seconds = 0.0  # of all epochs so far, in this process or an earlier one
 
     def run(self) -> list[dict[str, float]]:
         """Train, and return each epoch's training loss and validation score."""
@@ -79,7 +80,9 @@ class Loop:
                 f"epoch {epoch}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
                 f"{speed:.0f} posts a second"
             )
-            if time.perf_counter() - started >= CHECKPOINT_SECONDS:
+            took = time.perf_counter() - started
+            self.seconds += took
+            if took >= CHECKPOINT_SECONDS:
                 self._checkpoint()
         self._assign(self.best)
         return self.history
@@ -159,15 +162,16 @@ class Loop:
     def _checkpoint(self) -> None:
         if self.network.checkpoint:
             states = [part.state_dict() for part in self.stateful]
-            state = self.weights, states, self.best, self.history, self.scores
+            state = self.weights, states, self.best, self.history, self.scores, self.seconds
             with atomic(self.network.checkpoint) as draft:
                 torch.save(state, draft)
 
     def _resume(self) -> None:
         if self.network.checkpoint and self.network.checkpoint.exists():
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
-            weights, states, self.best, self.history, self.scores = state
+            weights, states, self.best, self.history, self.scores, self.seconds = state
             self._assign(weights)
             for part, saved in zip(self.stateful, states, strict=True):
                 part.load_state_dict(saved)
-            log.info("resuming after epoch %d", len(self.history))
+            self.network.earlier_seconds = self.seconds
+            log.info("resuming after epoch %d, %.0f seconds in", len(self.history), self.seconds)
