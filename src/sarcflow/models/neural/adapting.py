@@ -17,6 +17,8 @@ from sarcflow.settings import Count
 
 Head = dict[str, np.ndarray]
 
+_WATCHED = 16  # posts whose vectors show a collapse
+
 
 class AdaptingNetwork(PretrainedNetwork):
     rank: Count = 16
@@ -60,12 +62,23 @@ class AdaptingNetwork(PretrainedNetwork):
     def first_head(self) -> Head | None:
         if self._probe.empty:
             return None
-        vectors = np.empty((len(self._probe), self.encoder_.width))
-        for rows, batch in self.scoring_batches(Examples(self.inputs(self._probe))):
-            vectors[rows] = self.pooled(batch).cpu()
+        vectors = self._vectors_now(self._probe)
         mean = vectors.mean(0)
         fitted = logistic_regression(vectors - mean, labels(self._probe).to_numpy(), strength=0.1)
         return {"1.weight": fitted.coef_, "1.bias": fitted.intercept_ - fitted.coef_ @ mean}
+
+    def spread(self) -> float:
+        if not self.adapts:
+            return super().spread()
+        vectors = self._vectors_now(self._watched)
+        return float(np.linalg.norm(vectors - vectors.mean(0)) / np.linalg.norm(vectors))
+
+    def _vectors_now(self, posts: pd.DataFrame) -> np.ndarray:
+        """From the network that is being trained."""
+        vectors = np.empty((len(posts), self.encoder_.width))
+        for rows, batch in self.scoring_batches(Examples(self.inputs(posts))):
+            vectors[rows] = self.pooled(batch).cpu()
+        return vectors
 
     def pooled(self, batch: Batch) -> torch.Tensor:
         if not self._half:
@@ -80,6 +93,8 @@ class AdaptingNetwork(PretrainedNetwork):
     def tune(self, posts: pd.DataFrame) -> None:
         training = posts[posts["split"] == "train"]
         self._probe = training.sample(min(self.probe_posts, len(training)), random_state=self.seed)
+        distinct = training.drop_duplicates("text")
+        self._watched = distinct.sample(min(_WATCHED, len(distinct)), random_state=self.seed)
         super().tune(posts)
         if self.adapts:
             self.adapters_, self._half = adapters.learned(self.transformer), False

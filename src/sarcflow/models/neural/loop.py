@@ -16,6 +16,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
+from sarcflow.models.neural.guard import STEPS_BETWEEN_CHECKS, CollapseGuard
 from sarcflow.models.neural.rows import UsedRows
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Loop:
         self.averaged = nn.ParameterList(self.weights if network.averaging else [])
         self.average = torch.optim.swa_utils.AveragedModel(self.averaged, avg_fn=self._blend)
         self.stateful: list[Any] = [self.optimizer, self.schedule, self.average, *self.tables]
+        self.guard = CollapseGuard(self)
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
         self.scores: list[list[float]] = []  # of the validation rows, after each epoch
@@ -75,7 +77,7 @@ class Loop:
                     {"epoch": epoch, "training_loss": loss, "validation_roc_auc": auc}
                 )
                 if self._best_epoch() == epoch:
-                    self.best = self._copy()
+                    self.best = self.copy_weights()
             log.info(
                 f"epoch {epoch}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
                 f"{speed:.0f} posts a second"
@@ -84,7 +86,7 @@ class Loop:
             self.seconds += took
             if took >= CHECKPOINT_SECONDS:
                 self._checkpoint()
-        self._assign(self.best)
+        self.assign_weights(self.best)
         return self.history
 
     def _finished(self) -> bool:
@@ -105,8 +107,9 @@ class Loop:
         title = f"{type(network).__name__} epoch {epoch}"
         progress = tqdm(batches, title, leave=False, disable=None)
         total = torch.zeros((), device=device)
-        network.layers_.train()
-        for rows in progress:
+        self.guard.remember()
+        for step, rows in enumerate(progress, 1):
+            network.layers_.train()
             for part in self.training.in_parts(rows, network.tokens_at_once()):
                 with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
                     loss = network.loss(self.training.batch(part, device))
@@ -116,6 +119,8 @@ class Loop:
             with torch.no_grad():
                 network.after_update()
                 self.average.update_parameters(self.averaged)
+            if step % STEPS_BETWEEN_CHECKS == 0 or step == len(batches):
+                self.guard.check()
         if not total.isfinite():
             raise SarcflowError(f"{title} diverged: the loss is not finite. Lower its `lr`.")
         return total.item() / len(self.training)
@@ -146,15 +151,15 @@ class Loop:
         if not self.network.averaging:
             yield
             return
-        latest = self._copy()
-        self._assign(list(self.average.parameters()))
+        latest = self.copy_weights()
+        self.assign_weights(list(self.average.parameters()))
         yield
-        self._assign(latest)
+        self.assign_weights(latest)
 
-    def _copy(self) -> list[torch.Tensor]:
+    def copy_weights(self) -> list[torch.Tensor]:
         return [weight.detach().clone() for weight in self.weights]
 
-    def _assign(self, values: list[torch.Tensor]) -> None:
+    def assign_weights(self, values: list[torch.Tensor]) -> None:
         with torch.no_grad():
             for weight, value in zip(self.weights, values, strict=True):
                 weight.copy_(value)
@@ -170,7 +175,7 @@ class Loop:
         if self.network.checkpoint and self.network.checkpoint.exists():
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
             weights, states, self.best, self.history, self.scores, self.seconds = state
-            self._assign(weights)
+            self.assign_weights(weights)
             for part, saved in zip(self.stateful, states, strict=True):
                 part.load_state_dict(saved)
             self.network.earlier_seconds = self.seconds

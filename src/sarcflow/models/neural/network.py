@@ -83,6 +83,10 @@ class Network(Model):
         """The trained tables of which a batch reads few rows. On a CPU only those are updated."""
         return []
 
+    def spread(self) -> float:
+        """How far apart it places a few posts, for `CollapseGuard`. With 0 it is not guarded."""
+        return 0
+
     def after_update(self) -> None:
         """Called after each step of the optimiser, to constrain the weights."""
 

@@ -1,0 +1,91 @@
+"""An encoder that collapses while it is tuned."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from sarcflow.models.detector import model_of
+from sarcflow.models.neural import loop
+from sarcflow.models.neural.guard import CollapseGuard
+from sarcflow.posts import as_posts
+
+STEPS, RATE = 50, 0.02  # in an epoch
+
+
+@pytest.fixture(scope="module")
+def easy():
+    """Posts in which "aaa" is sarcastic and "zzz" is not."""
+    spelled = str.maketrans("0123456789", "bcdefghijk")
+    rows = [
+        (f"{word} {str(number).translate(spelled)}", label, split)
+        for number, split in enumerate(["train"] * 2 * STEPS + ["validation"] * 20)
+        for label, word in enumerate(["zzz zzz", "aaa aaa"])
+    ]
+    posts = as_posts(pd.DataFrame(rows, columns=["text", "label", "split"]))
+    return posts.assign(uniform=posts["text"])
+
+
+def collapse(network):
+    """The last layer adds one huge vector to every token, which drowns all else."""
+    layer = network.transformer.encoder.layer[-1]
+    layer.intermediate.dense.lora_A.weight.copy_(100 * torch.eye(16))
+    layer.intermediate.dense.lora_B.weight.copy_(100 * torch.eye(16))
+    layer.output.dense.lora_A.weight.fill_(100)
+    layer.output.dense.lora_B.weight.copy_(torch.linspace(-100, 100, 16).unsqueeze(1))
+
+
+@pytest.fixture
+def train(small_chain, easy, monkeypatch):
+    """A tuned model, and the rate of each of its steps."""
+    step = loop.Loop._step
+
+    def run(collapse_at=(), epochs=1, checkpoint=None):
+        rates = []
+
+        def watched(self):
+            rates.append(self.optimizer.param_groups[0]["lr"])
+            step(self)
+            if self.schedule.last_epoch in collapse_at:
+                with torch.no_grad():
+                    collapse(self.network)
+
+        monkeypatch.setattr(loop.Loop, "_step", watched)
+        settings = {"lr": RATE, "warmup": 0, "batch_size": 4, "rank": 16, "epochs": epochs}
+        model = model_of(small_chain("adapted", correction_posts=0, **settings))
+        model.checkpoint = checkpoint
+        return model.fit(easy), rates
+
+    return run
+
+
+def gap(model):
+    """Between the scores of the sarcastic and the sincere validation posts."""
+    scores = model.epoch_scores_[-1]
+    return scores[1::2].mean() - scores[::2].mean()
+
+
+@pytest.mark.parametrize(("step", "noticed"), [(1, 20), (25, 40), (STEPS, STEPS)])
+def test_a_collapse_is_undone_and_the_rate_halved(train, monkeypatch, step, noticed):
+    model, rates = train([step])
+    assert gap(model) > 0.5
+    assert rates == [RATE] * noticed + [RATE / 2] * (STEPS - noticed)
+
+    monkeypatch.setattr(CollapseGuard, "check", lambda _: None)
+    assert abs(gap(train([step])[0])) < 0.01
+
+
+def test_a_sound_run_is_as_it_would_be_unguarded(train, monkeypatch):
+    guarded, _ = train()
+    monkeypatch.setattr(CollapseGuard, "check", lambda _: None)
+    np.testing.assert_array_equal(guarded.epoch_scores_, train()[0].epoch_scores_)
+
+
+def test_a_resumed_run_keeps_the_lower_rate_and_its_guard(train, tmp_path, monkeypatch):
+    collapse_at = [5, STEPS + 5]
+    unbroken, _ = train(collapse_at, epochs=2)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    train(collapse_at, epochs=1, checkpoint=tmp_path / "state.pt")
+    resumed, rates = train(collapse_at, epochs=2, checkpoint=tmp_path / "state.pt")
+    assert rates == [RATE / 2] * 20 + [RATE / 4] * 30
+    assert resumed.history_ == unbroken.history_
