@@ -40,12 +40,14 @@ def train(small_chain, easy, monkeypatch):
     """A tuned model, and the rate of each of its steps."""
     step = loop.Loop._step
 
-    def run(collapse_at=(), epochs=1, checkpoint=None):
+    def run(collapse_at=(), epochs=1, checkpoint=None, heads=None):
         rates = []
 
         def watched(self):
             rates.append(self.optimizer.param_groups[0]["lr"])
             step(self)
+            if heads is not None:
+                heads[len(rates)] = self.network.output[1].weight.detach().numpy().copy()
             if self.schedule.last_epoch in collapse_at:
                 with torch.no_grad():
                     collapse(self.network)
@@ -73,6 +75,13 @@ def test_a_collapse_is_undone_and_the_rate_halved(train, monkeypatch, step, noti
 
     monkeypatch.setattr(CollapseGuard, "check", lambda _: None)
     assert abs(gap(train([step])[0])) < 0.01
+
+
+def test_it_goes_back_past_the_last_check_which_may_have_missed_the_onset(train):
+    heads = {}
+    model, _ = train([STEPS], heads=heads)
+    assert model.head_["1.weight"] == pytest.approx(heads[20])
+    assert model.head_["1.weight"] != pytest.approx(heads[40])
 
 
 def test_a_sound_run_is_as_it_would_be_unguarded(train, monkeypatch):

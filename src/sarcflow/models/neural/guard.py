@@ -4,8 +4,9 @@ roberta-large can do this within a few steps of an ordinary run, and does not re
 """
 
 import logging
+from collections import deque
 from copy import deepcopy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sarcflow.models.neural.loop import Loop
@@ -17,24 +18,38 @@ _LEAST_SHARE = 0.25  # of the spread before training
 
 
 class CollapseGuard:
-    """Takes a collapsed network back to its last sound state, to go on at half the rate."""
+    """Takes a collapsed network back to a sound state, to go on at half the rate."""
 
     def __init__(self, loop: Loop) -> None:
-        self.loop = loop
+        self.loop, self.parts = loop, (loop.optimizer, loop.average)
         self.first_spread = loop.network.spread()
+        # A collapse takes about ten steps to show, so the later state may have it already.
+        self.states: deque[Any] = deque(maxlen=2)
 
-    def remember(self) -> None:
+    def begin(self) -> None:
+        """Never go back further than this, so that a resumed run equals an unbroken one."""
+        self.states.clear()
         if self.first_spread:
-            parts = self.loop.optimizer, self.loop.average
-            self.weights = self.loop.copy_weights()
-            self.states = {part: deepcopy(part.state_dict()) for part in parts}
+            self._remember()
 
     def check(self) -> None:
-        if self.first_spread and self.loop.network.spread() < _LEAST_SHARE * self.first_spread:
+        if not self.first_spread:
+            return
+        if self.loop.network.spread() < _LEAST_SHARE * self.first_spread:
             log.info("the encoder collapsed: undoing its last steps, and halving the rate")
-            self.loop.assign_weights(self.weights)
-            for part, state in self.states.items():
-                part.load_state_dict(state)
-            self.loop.optimizer.param_groups[0]["lr"] /= 2  # for the next step
-            self.loop.schedule.base_lrs[0] /= 2  # and for all after it
-        self.remember()
+            self._go_back()
+            self.begin()
+        else:
+            self._remember()
+
+    def _remember(self) -> None:
+        states = [deepcopy(part.state_dict()) for part in self.parts]
+        self.states.append((self.loop.copy_weights(), states))
+
+    def _go_back(self) -> None:
+        weights, states = self.states[0]
+        self.loop.assign_weights(weights)
+        for part, state in zip(self.parts, states, strict=True):
+            part.load_state_dict(state)
+        self.loop.optimizer.param_groups[0]["lr"] /= 2  # for the next step
+        self.loop.schedule.base_lrs[0] /= 2  # and for all after it

@@ -107,7 +107,7 @@ class Loop:
         title = f"{type(network).__name__} epoch {epoch}"
         progress = tqdm(batches, title, leave=False, disable=None)
         total = torch.zeros((), device=device)
-        self.guard.remember()
+        self.guard.begin()
         for step, rows in enumerate(progress, 1):
             network.layers_.train()
             for part in self.training.in_parts(rows, network.tokens_at_once()):
