@@ -32,7 +32,7 @@ def jobs_in(logs: Path) -> pd.DataFrame:
             if rule in ("train", "features"):
                 rule += " " + wildcards[1].partition(".")[0]
             start, end = (pd.Timestamp(line[:19]) for line in (lines[0], lines[-1]))
-            # A resumed job's log begins anew, and says what its earlier epochs took.
+            # A resumed job's log begins anew, and says what its earlier work took.
             earlier = re.findall(r"resuming .* (\d+) seconds in", "\n".join(lines))
             rows.append((rule, start - pd.Timedelta(seconds=sum(map(int, earlier))), end))
     return pd.DataFrame(rows, columns=["work", "start", "end"]).sort_values("start")

@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from sarcflow.ingest.source import Source
 from sarcflow.models.detector import Detector
+from sarcflow.models.neural import loop
 from sarcflow.params import Params, with_defaults
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -118,3 +119,26 @@ def browser():
         give_up(f"Testing a page needs one of {BROWSERS} on PATH: apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def killed_after(monkeypatch):
+    """Kills a network's training after so many steps. `steps` has an item for each step taken."""
+    step = loop.Loop._step
+
+    def counted(self):
+        if len(kill.steps) == kill.at:
+            raise KeyboardInterrupt
+        step(self)
+        kill.steps.append(self.epoch.number)
+
+    def kill(steps, train):
+        with monkeypatch.context() as patch:
+            patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+            patch.setattr(kill, "at", len(kill.steps) + steps)
+            with pytest.raises(KeyboardInterrupt):
+                train()
+
+    kill.steps, kill.at = [], None
+    monkeypatch.setattr(loop.Loop, "_step", counted)
+    return kill

@@ -53,10 +53,10 @@ def test_a_runs_time_counts_overlapping_jobs_once_and_no_pause(tmp_path):
     assert minutes == {"train cnn": 13, "features graphs": 4, "table1": 1}
 
 
-def test_a_resumed_jobs_time_counts_its_earlier_epochs(tmp_path):
+def test_a_resumed_jobs_time_counts_its_earlier_work(tmp_path):
     (tmp_path / "starter.log").write_text(
         "2027-01-04 10:00:00,000 starter for data/starter\n"
-        "2027-01-04 10:00:09,000 resuming after epoch 2, 1200 seconds in\n"
+        "2027-01-04 10:00:09,000 resuming epoch 2 after 40 steps, 1200 seconds in\n"
         "2027-01-04 10:10:00,000 done\n"
     )
     script = runpy.run_path(str(SCRIPTS / "record_run.py"))

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sarcflow.models.detector import Detector
+from sarcflow.models.detector import Detector, model_of
+from sarcflow.models.neural.network import Network
 from sarcflow.posts import as_posts
 
 
@@ -40,6 +41,23 @@ def test_other_test_rows_give_the_same_detector(model, trained, small_chain, pos
     again = Detector.train(model, small_chain(model), changed, "sample")
     np.testing.assert_array_equal(again.score(unseen), trained(model).score(unseen))
     assert again.threshold == trained(model).threshold
+
+
+def test_a_network_killed_midway_resumes_to_the_same_detector(
+    model, trained, small_chain, posts, unseen, tmp_path, killed_after
+):
+    if not isinstance(trained(model).model, Network):
+        pytest.skip("only networks keep checkpoints")
+
+    def train():
+        chain = small_chain(model)
+        model_of(chain).checkpoint = tmp_path / "state.pt"
+        return Detector.train(model, chain, posts, "sample")
+
+    killed_after(1, train)
+    resumed = train()
+    assert resumed.model.earlier_seconds > 0
+    np.testing.assert_array_equal(resumed.score(unseen), trained(model).score(unseen))
 
 
 def test_unseen_author_and_forum_count_as_none(model, trained):

@@ -36,7 +36,7 @@ def collapse(network):
 
 
 @pytest.fixture
-def train(small_chain, easy, monkeypatch):
+def train(small_chain, easy, monkeypatch, killed_after):
     """A tuned model, and the rate of each of its steps."""
     step = loop.Loop._step
 
@@ -90,11 +90,10 @@ def test_a_sound_run_is_as_it_would_be_unguarded(train, monkeypatch):
     np.testing.assert_array_equal(guarded.epoch_scores_, train()[0].epoch_scores_)
 
 
-def test_a_resumed_run_keeps_the_lower_rate_and_its_guard(train, tmp_path, monkeypatch):
-    collapse_at = [5, STEPS + 5]
+def test_a_resumed_run_keeps_the_lower_rate_and_its_guard(train, tmp_path, killed_after):
+    collapse_at, checkpoint = [5, STEPS + 5], tmp_path / "state.pt"
     unbroken, _ = train(collapse_at, epochs=2)
-    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    train(collapse_at, epochs=1, checkpoint=tmp_path / "state.pt")
-    resumed, rates = train(collapse_at, epochs=2, checkpoint=tmp_path / "state.pt")
-    assert rates == [RATE / 2] * 20 + [RATE / 4] * 30
+    killed_after(STEPS + 10, lambda: train(collapse_at, epochs=2, checkpoint=checkpoint))
+    resumed, rates = train(collapse_at, epochs=2, checkpoint=checkpoint)
+    assert rates == [RATE / 2] * 10 + [RATE / 4] * 30
     assert resumed.history_ == unbroken.history_

@@ -1,3 +1,4 @@
+from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
@@ -40,40 +41,41 @@ def test_the_seed_changes_the_model(trained, unseen):
     assert not np.allclose(trained("cnn", seed=2).score(unseen), trained("cnn").score(unseen))
 
 
-def test_a_resumed_run_equals_an_unbroken_one(small_chain, posts, unseen, tmp_path, monkeypatch):
-    def train(checkpoint, epochs):
-        chain = small_chain("cnn", epochs=epochs, patience=9, averaging=1, lr=0.02, tune_words=True)
-        chain["cnn"].checkpoint = checkpoint
+@pytest.mark.parametrize("epochs_done", [0.5, 2, 2.5])
+def test_a_resumed_run_equals_an_unbroken_one(
+    small_chain, posts, unseen, tmp_path, killed_after, epochs_done
+):
+    def train():
+        chain = small_chain("cnn", epochs=4, patience=9, averaging=1, lr=0.02, tune_words=True)
+        chain["cnn"].checkpoint = tmp_path / "state.pt"
         return Detector.train("cnn", chain, posts, "sample")
 
-    unbroken = train(None, 4)
-    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    train(tmp_path / "state.pt", 2)
-    epochs, train_epoch = [], loop.Loop._train_epoch
-    monkeypatch.setattr(
-        loop.Loop, "_train_epoch", lambda s, e: epochs.append(e) or train_epoch(s, e)
-    )
-    resumed = train(tmp_path / "state.pt", 4)
-    assert epochs == [3, 4]
+    unbroken = train()
+    all_steps = len(killed_after.steps)
+    killed_after(int(all_steps * epochs_done / 4), train)
+    resumed = train()
+    assert len(killed_after.steps) == 2 * all_steps  # none was repeated
     assert resumed.model.history_ == unbroken.model.history_
     np.testing.assert_array_equal(resumed.score(unseen), unbroken.score(unseen))
 
 
-def test_a_resumed_run_knows_how_long_its_earlier_epochs_took(
-    small_chain, posts, tmp_path, monkeypatch, caplog
+def test_a_resumed_run_knows_how_long_its_earlier_steps_took(
+    small_chain, posts, tmp_path, killed_after, monkeypatch, caplog
 ):
-    done = []  # each epoch takes 100 seconds by this clock
-    monkeypatch.setattr(loop, "time", SimpleNamespace(perf_counter=lambda: 100 * len(done) + 1))
-    monkeypatch.setattr(loop.Loop, "_train_epoch", lambda _, epoch: done.append(epoch) or 0.5)
+    ticks = count()  # by this clock each step takes 100 seconds, and all else next to none
+    clock = SimpleNamespace(perf_counter=lambda: 100 * len(killed_after.steps) + next(ticks) / 1e6)
+    monkeypatch.setattr(loop, "time", clock)
     caplog.set_level("INFO", loop.log.name)
 
-    def earlier_seconds(epochs):
-        chain = small_chain("cbow", epochs=epochs, patience=9)
+    def train():
+        chain = small_chain("cbow", epochs=2, batch_size=8)
         chain["cbow"].checkpoint = tmp_path / "state.pt"
-        return Detector.train("cbow", chain, posts, "sample").model.earlier_seconds
+        return Detector.train("cbow", chain, posts, "sample")
 
-    assert [earlier_seconds(epochs) for epochs in (2, 3, 4)] == [0, 200, 300]
-    assert "resuming after epoch 3, 300 seconds in" in caplog.text
+    killed_after(2, train)
+    killed_after(3, train)
+    assert train().model.earlier_seconds == pytest.approx(500, abs=0.1)
+    assert "resuming epoch 1 after 5 steps, 500 seconds in" in caplog.text
 
 
 def test_stepping_only_the_used_rows_is_what_sparse_adam_does():

@@ -25,10 +25,6 @@ class CollapseGuard:
         self.first_spread = loop.network.spread()
         # A collapse takes about ten steps to show, so the later state may have it already.
         self.states: deque[Any] = deque(maxlen=2)
-
-    def begin(self) -> None:
-        """Never go back further than this, so that a resumed run equals an unbroken one."""
-        self.states.clear()
         if self.first_spread:
             self._remember()
 
@@ -38,9 +34,13 @@ class CollapseGuard:
         if self.loop.network.spread() < _LEAST_SHARE * self.first_spread:
             log.info("the encoder collapsed: undoing its last steps, and halving the rate")
             self._go_back()
-            self.begin()
-        else:
-            self._remember()
+        self._remember()
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"states": list(self.states)}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.states = deque(state["states"], self.states.maxlen)
 
     def _remember(self) -> None:
         states = [deepcopy(part.state_dict()) for part in self.parts]
@@ -48,6 +48,7 @@ class CollapseGuard:
 
     def _go_back(self) -> None:
         weights, states = self.states[0]
+        self.states.clear()
         self.loop.assign_weights(weights)
         for part, state in zip(self.parts, states, strict=True):
             part.load_state_dict(state)

@@ -16,6 +16,7 @@ from sarcflow.errors import SarcflowError
 from sarcflow.evaluation.metrics import roc_auc
 from sarcflow.files import atomic
 from sarcflow.lazy import nn, torch
+from sarcflow.models.neural.epoch import Epoch
 from sarcflow.models.neural.guard import STEPS_BETWEEN_CHECKS, CollapseGuard
 from sarcflow.models.neural.rows import UsedRows
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-CHECKPOINT_SECONDS = 60  # quicker epochs are cheaper to repeat than to store
+CHECKPOINT_SECONDS = 180  # about the most work that a killed run loses
 
 
 class Loop:
@@ -55,39 +56,39 @@ class Loop:
         # The trained weights alone, since a copy of a frozen encoder would double the memory.
         self.averaged = nn.ParameterList(self.weights if network.averaging else [])
         self.average = torch.optim.swa_utils.AveragedModel(self.averaged, avg_fn=self._blend)
-        self.stateful: list[Any] = [self.optimizer, self.schedule, self.average, *self.tables]
         self.guard = CollapseGuard(self)
         self.best: list[torch.Tensor] = []
         self.history: list[dict[str, float]] = []
         self.scores: list[list[float]] = []  # of the validation rows, after each epoch
-        self.seconds = 0.0  # of all epochs so far, in this process or an earlier one
+        self.epoch = Epoch(1, network)
+        self.started = self.stored = time.perf_counter()
 
     def run(self) -> list[dict[str, float]]:
         """Train, and return each epoch's training loss and validation score."""
         self._resume()
         while not self._finished():
-            started, epoch = time.perf_counter(), len(self.history) + 1
-            loss = self._train_epoch(epoch)
-            speed = len(self.training) / (time.perf_counter() - started)
-            with self._with_average():
-                scores = self.network.score_examples(self.validation)
-                self.scores.append(scores.tolist())
-                auc = roc_auc(self.validation_labels, scores)
-                self.history.append(
-                    {"epoch": epoch, "training_loss": loss, "validation_roc_auc": auc}
-                )
-                if self._best_epoch() == epoch:
+            started, posts = time.perf_counter(), len(self.training) - self.epoch.posts
+            loss = self._train_epoch()
+            speed = posts / (time.perf_counter() - started)
+            number, auc = self.epoch.number, self._validate()
+            self.history.append({"epoch": number, "training_loss": loss, "validation_roc_auc": auc})
+            if self._best_epoch() == number:
+                with self._with_average():
                     self.best = self.copy_weights()
             log.info(
-                f"epoch {epoch}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
+                f"epoch {number}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
                 f"{speed:.0f} posts a second"
             )
-            took = time.perf_counter() - started
-            self.seconds += took
-            if took >= CHECKPOINT_SECONDS:
-                self._checkpoint()
+            self.epoch = Epoch(number + 1, self.network)
+            self._checkpoint()
         self.assign_weights(self.best)
         return self.history
+
+    def _validate(self) -> float:
+        with self._with_average():
+            scores = self.network.score_examples(self.validation)
+        self.scores.append(scores.tolist())
+        return roc_auc(self.validation_labels, scores)
 
     def _finished(self) -> bool:
         epochs = len(self.history)
@@ -97,33 +98,31 @@ class Loop:
         scores = [epoch["validation_roc_auc"] for epoch in self.history]
         return int(np.argmax(scores)) + 1 if scores else 0
 
-    def _train_epoch(self, epoch: int) -> float:
-        network, device = self.network, self.network.device_
-        # Each epoch has its own seed, so a resumed run equals an unbroken one.
-        random = np.random.default_rng([network.seed, epoch])
-        torch.manual_seed(int(random.integers(2**31)))
+    def _train_epoch(self) -> float:
+        network, device, epoch = self.network, self.network.device_, self.epoch
         half = network.trains_in_half()
-        batches = self.training.shuffled(network.batch_size, random)
-        title = f"{type(network).__name__} epoch {epoch}"
-        progress = tqdm(batches, title, leave=False, disable=None)
-        total = torch.zeros((), device=device)
-        self.guard.begin()
-        for step, rows in enumerate(progress, 1):
-            network.layers_.train()
+        batches = self.training.shuffled(network.batch_size, epoch.order)[epoch.steps :]
+        title = f"{type(network).__name__} epoch {epoch.number}"
+        network.layers_.train()
+        for rows in tqdm(batches, title, leave=False, disable=None):
             for part in self.training.in_parts(rows, network.tokens_at_once()):
                 with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
                     loss = network.loss(self.training.batch(part, device))
                 (loss * (len(part) / len(rows))).backward()
-                total += loss.detach() * len(part)
+                epoch.loss += loss.detach() * len(part)
             self._step()
             with torch.no_grad():
                 network.after_update()
                 self.average.update_parameters(self.averaged)
-            if step % STEPS_BETWEEN_CHECKS == 0 or step == len(batches):
+            epoch.steps += 1
+            epoch.posts += len(rows)
+            if epoch.steps % STEPS_BETWEEN_CHECKS == 0 or epoch.posts == len(self.training):
                 self.guard.check()
-        if not total.isfinite():
+                network.layers_.train()  # the check turns dropout off
+            self._checkpoint()
+        if not epoch.loss.isfinite():
             raise SarcflowError(f"{title} diverged: the loss is not finite. Lower its `lr`.")
-        return total.item() / len(self.training)
+        return epoch.loss.item() / len(self.training)
 
     def _step(self) -> None:
         for table in self.tables:
@@ -164,19 +163,27 @@ class Loop:
             for weight, value in zip(self.weights, values, strict=True):
                 weight.copy_(value)
 
+    def _stateful(self) -> list[Any]:
+        return [self.optimizer, self.schedule, self.average, self.guard, self.epoch, *self.tables]
+
     def _checkpoint(self) -> None:
-        if self.network.checkpoint:
-            states = [part.state_dict() for part in self.stateful]
-            state = self.weights, states, self.best, self.history, self.scores, self.seconds
+        now = time.perf_counter()
+        if self.network.checkpoint and now - self.stored >= CHECKPOINT_SECONDS:
+            states = [part.state_dict() for part in self._stateful()]
+            seconds = self.network.earlier_seconds + now - self.started
+            state = self.weights, states, self.best, self.history, self.scores, seconds
             with atomic(self.network.checkpoint) as draft:
                 torch.save(state, draft)
+            self.stored = time.perf_counter()
 
     def _resume(self) -> None:
         if self.network.checkpoint and self.network.checkpoint.exists():
             state = torch.load(self.network.checkpoint, self.network.device_, weights_only=True)
-            weights, states, self.best, self.history, self.scores, self.seconds = state
+            weights, states, self.best, self.history, self.scores, seconds = state
             self.assign_weights(weights)
-            for part, saved in zip(self.stateful, states, strict=True):
+            self.epoch = Epoch(len(self.history) + 1, self.network)
+            for part, saved in zip(self._stateful(), states, strict=True):
                 part.load_state_dict(saved)
-            self.network.earlier_seconds = self.seconds
-            log.info("resuming after epoch %d, %.0f seconds in", len(self.history), self.seconds)
+            self.network.earlier_seconds = seconds
+            number, steps = self.epoch.number, self.epoch.steps
+            log.info("resuming epoch %d after %d steps, %.0f seconds in", number, steps, seconds)
