@@ -7,6 +7,7 @@ import shutil
 import string
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from hypothesis import settings
@@ -15,6 +16,7 @@ from sarcflow.ingest.source import Source
 from sarcflow.models.detector import Detector
 from sarcflow.models.neural import loop
 from sarcflow.params import Params, with_defaults
+from sarcflow.posts import as_posts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -119,6 +121,23 @@ def browser():
         give_up(f"Testing a page needs one of {BROWSERS} on PATH: apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def easy_posts():
+    """Each split's numbers become threads of two posts: "aaa" is sarcastic and "zzz" is not."""
+    spelled = str.maketrans("0123456789", "bcdefghijk")
+
+    def table(**splits):
+        rows = [
+            (f"{word} {str(number).translate(spelled)}", label, split, str(number))
+            for split, numbers in splits.items()
+            for number in numbers
+            for label, word in enumerate(["zzz zzz", "aaa aaa"])
+        ]
+        return as_posts(pd.DataFrame(rows, columns=["text", "label", "split", "thread"]))
+
+    return table
 
 
 @pytest.fixture

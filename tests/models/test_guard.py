@@ -1,28 +1,19 @@
 """An encoder that collapses while it is tuned."""
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 
 from sarcflow.models.detector import model_of
 from sarcflow.models.neural import loop
 from sarcflow.models.neural.guard import CollapseGuard
-from sarcflow.posts import as_posts
 
 STEPS, RATE = 50, 0.02  # in an epoch
 
 
 @pytest.fixture(scope="module")
-def easy():
-    """Posts in which "aaa" is sarcastic and "zzz" is not."""
-    spelled = str.maketrans("0123456789", "bcdefghijk")
-    rows = [
-        (f"{word} {str(number).translate(spelled)}", label, split)
-        for number, split in enumerate(["train"] * 2 * STEPS + ["validation"] * 20)
-        for label, word in enumerate(["zzz zzz", "aaa aaa"])
-    ]
-    posts = as_posts(pd.DataFrame(rows, columns=["text", "label", "split"]))
+def easy(easy_posts):
+    posts = easy_posts(train=range(2 * STEPS), validation=range(2 * STEPS, 2 * STEPS + 20))
     return posts.assign(uniform=posts["text"])
 
 
@@ -38,7 +29,7 @@ def collapse(network):
 @pytest.fixture
 def train(small_chain, easy, monkeypatch, killed_after):
     """A tuned model, and the rate of each of its steps."""
-    step = loop.Loop._step
+    step = loop.Loop._step  # as `killed_after` has wrapped it
 
     def run(collapse_at=(), epochs=1, checkpoint=None, heads=None):
         rates = []

@@ -1,7 +1,6 @@
 """`best`, trained on from a starter."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from safetensors.numpy import load_file
 
@@ -11,30 +10,14 @@ from sarcflow.models.detector import Detector
 from sarcflow.models.start import Start, validating_on
 from sarcflow.params import Params
 from sarcflow.params.defaults import params_for
-from sarcflow.posts import as_posts
-
-
-def invented(numbers, split):
-    """Each number is a thread of two posts, in which "aaa" is sarcastic and "zzz" is not."""
-    spelled = str.maketrans("0123456789", "bcdefghijk")
-    rows = [
-        (f"{word} {str(number).translate(spelled)}", label, split, str(number))
-        for number in numbers
-        for label, word in enumerate(["zzz zzz", "aaa aaa"])
-    ]
-    return pd.DataFrame(rows, columns=["text", "label", "split", "thread"])
-
-
-def table(**splits):
-    return as_posts(pd.concat(invented(numbers, split) for split, numbers in splits.items()))
 
 
 @pytest.fixture(scope="module")
-def starter(small_chain, tmp_path_factory):
+def starter(easy_posts, small_chain, tmp_path_factory):
     """It has learned threads 0 to 59."""
     folder = tmp_path_factory.mktemp("start") / "mine"
     chain = small_chain("adapted", lr=0.02, batch_size=8)
-    posts = table(train=range(60), validation=[60])
+    posts = easy_posts(train=range(60), validation=[60])
     Detector.train("adapted", chain, posts, "invented").save(folder)
     return folder
 
@@ -45,10 +28,10 @@ def start(starter, tiny_encoder):
 
 
 @pytest.fixture(scope="module")
-def best(small_chain, starter):
+def best(easy_posts, small_chain, starter):
     """It learns nothing itself, so whatever its encoder knows is the starter's."""
     chain = small_chain("best", start=str(starter), lr=1e-12, ngrams=False, history=False)
-    posts = table(train=range(70, 100), validation=range(50, 70))
+    posts = easy_posts(train=range(70, 100), validation=range(50, 70))
     return Detector.train("best", chain, posts, "invented")
 
 
@@ -56,15 +39,15 @@ def held(posts):
     return set(posts.loc[posts["split"] == "validation", "thread"].astype(int))
 
 
-def test_it_begins_where_the_starter_ended(best, start):
-    new = table(test=range(200, 210))
+def test_it_begins_where_the_starter_ended(easy_posts, best, start):
+    new = easy_posts(test=range(200, 210))
     own = sigmoid(best.model.log_odds(best.model.vectors(best.model.inputs(new))))
     assert own == pytest.approx(start.detector.score(new), abs=0.05)
     assert own[1::2].min() > 0.7 > 0.3 > own[::2].max()
 
 
-def test_what_the_starter_learned_is_trained_on_and_new_threads_validate(start):
-    posts = table(train=range(70, 100), validation=range(50, 70), test=[0, 300])
+def test_what_the_starter_learned_is_trained_on_and_new_threads_validate(easy_posts, start):
+    posts = easy_posts(train=range(70, 100), validation=range(50, 70), test=[0, 300])
     posts.loc[posts["thread"] == "59", "text"] = ["@ann ZZZ zzz gk!", "a new reply"]
     divided = validating_on(999, posts, start, seed=1)
     assert len(held(divided)) == 20
@@ -74,29 +57,31 @@ def test_what_the_starter_learned_is_trained_on_and_new_threads_validate(start):
     assert validating_on(999, posts, None, seed=1).equals(posts)
 
 
-def test_training_validates_on_nothing_that_the_starter_learned(best):
-    assert not best.saw(table(test=range(60)), "validation").any()
+def test_training_validates_on_nothing_that_the_starter_learned(easy_posts, best):
+    assert not best.saw(easy_posts(test=range(60)), "validation").any()
     assert best.trained_on["validation_posts"] == 40
 
 
-def test_with_nothing_new_to_validate_on_it_is_refused(start):
+def test_with_nothing_new_to_validate_on_it_is_refused(easy_posts, start):
     with pytest.raises(SarcflowError, match=r"trained on 60 of these 60\. Use best-unaided"):
-        validating_on(999, table(train=range(20), validation=range(20, 30)), start, seed=1)
+        validating_on(999, easy_posts(train=range(20), validation=range(20, 30)), start, seed=1)
 
 
-def test_the_starters_own_posts_cannot_test_it(best, start):
-    start.check_test(table(test=[0, *range(200, 220)]))
+def test_the_starters_own_posts_cannot_test_it(easy_posts, best, start):
+    start.check_test(easy_posts(test=[0, *range(200, 220)]))
     with pytest.raises(SarcflowError, match="trained on 4 of the 44 posts"):
-        start.check_test(table(test=[0, 1, *range(200, 220)]))
-    test = table(test=[0, 200])
+        start.check_test(easy_posts(test=[0, 1, *range(200, 220)]))
+    test = easy_posts(test=[0, 200])
     scores = best.model.test_scores(test)
     assert scores[0] == scores[1]
     assert scores[2:] == pytest.approx(best.score(test)[2:])
     assert best.saw(test, "train").tolist() == [True, True, False, False]
 
 
-def test_saved_it_needs_neither_its_starter_nor_its_encoder(best, starter, tiny_encoder, tmp_path):
-    new = table(test=range(200, 205))
+def test_saved_it_needs_neither_its_starter_nor_its_encoder(
+    easy_posts, best, starter, tiny_encoder, tmp_path
+):
+    new = easy_posts(test=range(200, 205))
     best.save(tmp_path / "best")
     stored = load_file(tmp_path / "best/best/encoder/model.safetensors")
     assert {weights.dtype.name for weights in stored.values()} == {"float16"}
