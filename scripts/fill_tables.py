@@ -97,12 +97,13 @@ def once(labels: pd.Series) -> pd.Series:
 
 @table
 def run() -> str:
-    record = read_json(FIGURES / "run.json")
+    record, work = read_json(FIGURES / "run.json"), read("times")
     machine = "{cores} cores of an {processor} with {memory_gb} GB".format(**record)
     return (
         f"The run was made at commit `{record['commit']}`, on {machine} and "
         f"{record['gpu'] or 'no GPU'}.\n"
-        f"Its {record['jobs']} jobs took {record['minutes']} minutes.\n"
+        f"Its {work['jobs'].sum()} jobs add up to {work['minutes'].sum():.0f} minutes, "
+        "which the cores shared.\n"
     )
 
 

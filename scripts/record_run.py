@@ -35,20 +35,13 @@ def jobs_in(logs: Path) -> pd.DataFrame:
             # A resumed job's log begins anew, and says what its earlier work took.
             earlier = re.findall(r"resuming .* (\d+) seconds in", "\n".join(lines))
             rows.append((rule, start - pd.Timedelta(seconds=sum(map(int, earlier))), end))
-    return pd.DataFrame(rows, columns=["work", "start", "end"]).sort_values("start")
+    return pd.DataFrame(rows, columns=["work", "start", "end"])
 
 
 def minutes_by_work(jobs: pd.DataFrame) -> pd.DataFrame:
     minutes = (jobs["end"] - jobs["start"]).dt.total_seconds() / 60
     table = minutes.groupby(jobs["work"]).agg(jobs="size", minutes="sum")
     return table.sort_values("minutes", ascending=False).round(1)
-
-
-def busy_minutes(jobs: pd.DataFrame) -> float:
-    """How long any job was running, so that a pause before resuming does not count."""
-    covered = jobs["end"].cummax()
-    new_from = jobs["start"].clip(lower=covered.shift().fillna(jobs["start"]))
-    return (covered - new_from).dt.total_seconds().sum() / 60
 
 
 def hardware() -> dict[str, object]:
@@ -80,12 +73,7 @@ def main() -> None:
     jobs = jobs_in(clone / "logs" / preset)
     minutes_by_work(jobs).to_csv(FIGURES / "times.csv")
     commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], cwd=clone, text=True)
-    record = {
-        "commit": commit.strip(),
-        "finished": f"{jobs['end'].max():%Y-%m-%d}",
-        "jobs": len(jobs),
-        "minutes": round(busy_minutes(jobs)),
-    }
+    record = {"commit": commit.strip(), "finished": f"{jobs['end'].max():%Y-%m-%d}"}
     write_json(FIGURES / "run.json", record | hardware())
 
 

@@ -34,7 +34,7 @@ def test_its_links_lead_somewhere(page):
             assert anchor in slugs, f"{file}#{anchor}"
 
 
-def test_a_runs_time_counts_overlapping_jobs_once_and_no_pause(tmp_path):
+def test_a_runs_times_are_those_of_its_finished_jobs(tmp_path):
     spans = {
         "train/pol/cnn/seed1": ("10:00", "10:10 done"),
         "train/pol/cnn/seed2": ("10:02", "10:05 done"),
@@ -48,7 +48,6 @@ def test_a_runs_time_counts_overlapping_jobs_once_and_no_pause(tmp_path):
         log.write_text("".join(lines))
     script = runpy.run_path(str(SCRIPTS / "record_run.py"))
     jobs = script["jobs_in"](tmp_path)
-    assert script["busy_minutes"](jobs) == 13
     minutes = script["minutes_by_work"](jobs)["minutes"].to_dict()
     assert minutes == {"train cnn": 13, "features graphs": 4, "table1": 1}
 
@@ -60,4 +59,5 @@ def test_a_resumed_jobs_time_counts_its_earlier_work(tmp_path):
         "2027-01-04 10:10:00,000 done\n"
     )
     script = runpy.run_path(str(SCRIPTS / "record_run.py"))
-    assert script["busy_minutes"](script["jobs_in"](tmp_path)) == 30
+    jobs = script["jobs_in"](tmp_path)
+    assert script["minutes_by_work"](jobs)["minutes"].to_dict() == {"starter": 30}
