@@ -23,7 +23,7 @@ ON_REQUEST = ["detectors", "transfer"]
 
 
 def jobs_in(logs: Path) -> pd.DataFrame:
-    """Each finished job's `work`, which is its rule or else its model, `start` and `end`."""
+    """Each finished job's `work`, which is its rule or else its model, `minutes` and `end`."""
     rows = []
     for log in logs.rglob("*.log"):
         lines = log.read_text(encoding="utf-8").splitlines()
@@ -34,13 +34,13 @@ def jobs_in(logs: Path) -> pd.DataFrame:
             start, end = (pd.Timestamp(line[:19]) for line in (lines[0], lines[-1]))
             # A resumed job's log begins anew, and says what its earlier work took.
             earlier = re.findall(r"resuming .* (\d+) seconds in", "\n".join(lines))
-            rows.append((rule, start - pd.Timedelta(seconds=sum(map(int, earlier))), end))
-    return pd.DataFrame(rows, columns=["work", "start", "end"])
+            seconds = (end - start).total_seconds() + sum(map(int, earlier))
+            rows.append((rule, seconds / 60, end))
+    return pd.DataFrame(rows, columns=["work", "minutes", "end"])
 
 
 def minutes_by_work(jobs: pd.DataFrame) -> pd.DataFrame:
-    minutes = (jobs["end"] - jobs["start"]).dt.total_seconds() / 60
-    table = minutes.groupby(jobs["work"]).agg(jobs="size", minutes="sum")
+    table = jobs.groupby("work")["minutes"].agg(jobs="size", minutes="sum")
     return table.sort_values("minutes", ascending=False).round(1)
 
 
