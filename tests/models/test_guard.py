@@ -75,6 +75,18 @@ def test_it_goes_back_past_the_last_check_which_may_have_missed_the_onset(train)
     assert model.head_["1.weight"] != pytest.approx(heads[40])
 
 
+def test_it_goes_back_into_the_epoch_before(train, monkeypatch):
+    heads, restored, go_back = {}, [], CollapseGuard._go_back
+
+    def watched(guard):
+        go_back(guard)
+        restored.append(guard.loop.network.output[1].weight.detach().numpy().copy())
+
+    monkeypatch.setattr(CollapseGuard, "_go_back", watched)
+    train([STEPS + 5], epochs=2, heads=heads)
+    np.testing.assert_array_equal(restored, [heads[40]])  # the last two checks were at 40 and 50
+
+
 def test_a_sound_run_is_as_it_would_be_unguarded(train, monkeypatch):
     guarded, _ = train()
     monkeypatch.setattr(CollapseGuard, "check", lambda _: None)

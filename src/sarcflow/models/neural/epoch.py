@@ -18,13 +18,12 @@ class Epoch:
         self.order = np.random.default_rng([network.seed, number])
         torch.manual_seed(int(self.order.integers(2**31)))
         self.dropout = torch if device.type == "cpu" else torch.get_device_module(device)
-        self.steps = self.posts = 0
-        self.loss = torch.zeros((), device=device)  # summed over those posts
+        self.steps = 0
+        self.loss = torch.zeros((), device=device)  # summed over those steps' posts
 
     def state_dict(self) -> dict[str, Any]:
-        dropout = self.dropout.get_rng_state()
-        return {"steps": self.steps, "posts": self.posts, "loss": self.loss, "dropout": dropout}
+        return {"steps": self.steps, "loss": self.loss, "dropout": self.dropout.get_rng_state()}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.steps, self.posts, self.loss = state["steps"], state["posts"], state["loss"]
+        self.steps, self.loss = state["steps"], state["loss"]
         self.dropout.set_rng_state(state["dropout"].cpu())

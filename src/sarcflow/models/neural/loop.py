@@ -67,13 +67,17 @@ class Loop:
         """Train, and return each epoch's training loss and validation score."""
         self._resume()
         while not self._finished():
-            started, posts = time.perf_counter(), len(self.training) - self.epoch.posts
-            loss = self._train_epoch()
-            speed = posts / (time.perf_counter() - started)
-            number, auc = self.epoch.number, self._validate()
-            self.history.append({"epoch": number, "training_loss": loss, "validation_roc_auc": auc})
-            if self._best_epoch() == number:
-                with self._with_average():
+            number, started = self.epoch.number, time.perf_counter()
+            batches = self.training.shuffled(self.network.batch_size, self.epoch.order)
+            remaining = batches[self.epoch.steps :]
+            loss = self._train_on(remaining)
+            speed = sum(map(len, remaining)) / (time.perf_counter() - started)
+            with self._with_average():
+                auc = self._validate()
+                self.history.append(
+                    {"epoch": number, "training_loss": loss, "validation_roc_auc": auc}
+                )
+                if self._best_epoch() == number:
                     self.best = self.copy_weights()
             log.info(
                 f"epoch {number}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
@@ -85,8 +89,7 @@ class Loop:
         return self.history
 
     def _validate(self) -> float:
-        with self._with_average():
-            scores = self.network.score_examples(self.validation)
+        scores = self.network.score_examples(self.validation)
         self.scores.append(scores.tolist())
         return roc_auc(self.validation_labels, scores)
 
@@ -98,10 +101,10 @@ class Loop:
         scores = [epoch["validation_roc_auc"] for epoch in self.history]
         return int(np.argmax(scores)) + 1 if scores else 0
 
-    def _train_epoch(self) -> float:
+    def _train_on(self, batches: list[np.ndarray]) -> float:
+        """Finish the epoch, and return its mean loss."""
         network, device, epoch = self.network, self.network.device_, self.epoch
         half = network.trains_in_half()
-        batches = self.training.shuffled(network.batch_size, epoch.order)[epoch.steps :]
         title = f"{type(network).__name__} epoch {epoch.number}"
         network.layers_.train()
         for rows in tqdm(batches, title, leave=False, disable=None):
@@ -115,8 +118,7 @@ class Loop:
                 network.after_update()
                 self.average.update_parameters(self.averaged)
             epoch.steps += 1
-            epoch.posts += len(rows)
-            if epoch.steps % STEPS_BETWEEN_CHECKS == 0 or epoch.posts == len(self.training):
+            if epoch.steps % STEPS_BETWEEN_CHECKS == 0 or epoch.steps == self.steps_per_epoch:
                 self.guard.check()
                 network.layers_.train()  # the check turns dropout off
             self._checkpoint()
