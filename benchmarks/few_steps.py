@@ -33,16 +33,18 @@ if encodings := chain.get("encodings"):
     print(f"encodes {ENCODED_POSTS / (time.perf_counter() - started):,.0f} and", end=" ")
     posts["encoding"] = list(np.resize(some, (len(posts), some.shape[1])))
 
-model, moments = [*chain.values()][-1], []
+model, moments, sizes = [*chain.values()][-1], [], []
 loss = model.loss
 
 
 def timed_loss(batch):
+    """It counts posts, since a batch may come in parts."""
     moments.append(time.perf_counter())
-    steps, seconds = len(moments) - 1, moments[-1] - moments[0]
+    steps, seconds = sum(sizes) / model.batch_size, moments[-1] - moments[0]
     if steps >= MOST_STEPS or (steps >= FEWEST_STEPS and seconds > SECONDS):
-        print(f"trains on {steps * model.batch_size / seconds:,.0f} posts a second")
+        print(f"trains on {sum(sizes) / seconds:,.1f} posts a second")
         sys.exit()
+    sizes.append(len(batch["label"]))
     return loss(batch)
 
 

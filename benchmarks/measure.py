@@ -63,9 +63,9 @@ def once(*command: object, cwd: Path | None = None) -> Cost:
     return Cost(seconds, max(memory) / 1e6, output)
 
 
-def posts_a_second(printed: str) -> int:
+def posts_a_second(printed: str) -> float:
     """The first training speed that a command printed."""
-    return int(re.findall(r"([\d,]+) posts a second", printed)[0].replace(",", ""))
+    return float(re.findall(r"([\d,.]+) posts a second", printed)[0].replace(",", ""))
 
 
 def peer(name: str) -> list[object]:

@@ -15,7 +15,7 @@ def epoch(size: int, *more_settings: str, title: str = "CSDM epoch") -> Iterator
     for recipe, name in {"padded": "padding to 100 words", "packed": "packed sequences"}.items():
         theirs = once(*peer("plain_csdm"), file, recipe)
         speeds = {cost: posts_a_second(cost.output) for cost in (ours, theirs)}
-        note = f"{speeds[ours]:,} and {speeds[theirs]:,} posts a second"
+        note = f"{speeds[ours]:,.0f} and {speeds[theirs]:,.0f} posts a second"
         costs = (cost._replace(seconds=size / speed) for cost, speed in speeds.items())
         yield Result(f"{title}, against {name}", size, *costs, note=note)
 
