@@ -27,9 +27,13 @@ class OneDnnLinear(TorchFunctionMode):
         return function(*args, **(kwargs or {}))
 
 
+def serves(device: torch.device) -> bool:
+    """Whether it is an x86 processor, for which alone PyTorch is built with both libraries."""
+    built = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    return built and device.type == "cpu"
+
+
 def where_it_helps(device: torch.device) -> AbstractContextManager[Any]:
     """`OneDnnLinear` when scoring on an x86 processor, and otherwise no change."""
-    x86 = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
-    scoring = device.type == "cpu" and not torch.is_grad_enabled()
-    scoring = scoring and not torch.is_autocast_enabled("cpu")
-    return OneDnnLinear() if x86 and scoring else nullcontext()
+    scoring = not (torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"))
+    return OneDnnLinear() if serves(device) and scoring else nullcontext()

@@ -47,12 +47,17 @@ class AdaptingNetwork(PretrainedNetwork):
         return encoder
 
     def build(self) -> None:
+        from sarcflow.embed import eight_bits, onednn
+
         super().build()
-        if self.adapts:
-            self._half = self.trains_in_half()
-            adapters.attach(self.transformer, self.rank, self.adapted_layers, self._half)
-            if choose_device(self.device).type == "cpu":  # its fused kernel trains slowly
-                self.transformer.set_attn_implementation("eager")
+        if not self.adapts:
+            return
+        device, self._half = choose_device(self.device), self.trains_in_half()
+        if self.mixed_precision and not self._half and onednn.serves(device):
+            eight_bits.freeze(self.encoder_)
+        adapters.attach(self.transformer, self.rank, self.adapted_layers, self._half)
+        if device.type == "cpu":  # its fused kernel trains slowly
+            self.transformer.set_attn_implementation("eager")
 
     def assemble(self) -> None:
         super().assemble()
