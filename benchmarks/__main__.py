@@ -8,12 +8,13 @@ import sys
 from benchmarks.inputs import WORK
 from benchmarks.measure import Cost, Result
 from benchmarks.record import record
-from benchmarks.rows import analysis, annotate, csdm, idle, ingest, paper, predict, tables
+from benchmarks.rows import adapters, analysis, annotate, csdm, idle, ingest, paper, predict, tables
 
 # Each with its sizes: a small one, and ten times the usual one where that takes only minutes.
 ROWS = {
     "csdm": (csdm.epoch, [1_000, 136_680]),
     "csdm-32": (csdm.full_precision_epoch, [13_668]),
+    "adapters": (adapters.epoch, [500]),
     "annotate": (annotate.tweets, [1_000, 41_780, 417_800]),
     "tables": (tables.cross_validation, [500, 41_780]),
     "fast": (predict.fast, [2_000, 417_800]),

@@ -81,7 +81,7 @@ class Loop:
                     self.best = self.copy_weights()
             log.info(
                 f"epoch {number}: training loss {loss:.4f}, validation ROC AUC {auc:.4f}, "
-                f"{speed:.0f} posts a second"
+                f"{speed:.1f} posts a second"
             )
             self.epoch = Epoch(number + 1, self.network)
             self._checkpoint()
