@@ -59,7 +59,7 @@ def test_a_row_has_its_own_gradient_however_small_beside_the_others():
     gradient = torch.randn(4, 48) * torch.tensor([[1e3], [1], [1e-9], [0]])
     network.frozen()(values).backward(gradient)
     exact = gradient @ network.linear.weight
-    assert max(map(error, values.grad[:3], exact[:3])) < 0.02
+    assert max(map(error, values.grad[:3], exact[:3], strict=True)) < 0.02
     assert not values.grad[3].any()
 
 
