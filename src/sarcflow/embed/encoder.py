@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from sarcflow.embed.hub import limit_waiting
 from sarcflow.embed.tokens import Tokens
 from sarcflow.errors import SarcflowError
 from sarcflow.lazy import torch
@@ -105,6 +106,7 @@ def _no_progress_bars() -> Iterator[None]:
 
 @contextmanager
 def _loading(source: str | Path) -> Iterator[None]:
+    limit_waiting()
     try:
         with _no_progress_bars():
             yield

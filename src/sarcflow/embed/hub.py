@@ -40,6 +40,13 @@ REVISIONS = {
 }
 
 
+def limit_waiting() -> None:
+    """Wait a day at most for the Hub: httpx2 crashes on a timeout of more than 24 days."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 60 * 60)
+
+
 def pinned(encoder: str) -> str | Path:
     """The folder of an encoder in `REVISIONS`: the user's own copy, or else a download."""
     if encoder not in REVISIONS:
@@ -56,6 +63,7 @@ def pinned(encoder: str) -> str | Path:
         return own
     import huggingface_hub
 
+    limit_waiting()
     try:
         return huggingface_hub.snapshot_download(encoder, revision=commit, allow_patterns=[*files])
     except OSError as error:
