@@ -39,6 +39,7 @@ def test_an_endless_timeout_still_reaches_the_hub(call, empty_hub, tmp_path):
     settings = {
         "HF_HUB_ETAG_TIMEOUT": str(10**9),
         "HF_ENDPOINT": address,
+        "no_proxy": "127.0.0.1",
         "HF_HUB_OFFLINE": "0",
         "HF_HUB_CACHE": str(tmp_path),
         "SARCFLOW_DATA": str(tmp_path),
